@@ -1,0 +1,1 @@
+"""The service that consumes Kafka commands."""

@@ -1,0 +1,1 @@
+"""Turns a store and conversations into checked changes. Knows no Kafka, Postgres or HTTP."""

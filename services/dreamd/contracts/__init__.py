@@ -1,0 +1,1 @@
+"""Models of all that is on the wire. Imports nothing of ours."""

@@ -1,0 +1,87 @@
+"""What a dream changed, and why.
+
+Memory and transcript text stands only in `before`, `after`, `quote` and `text`, so that it can be erased.
+"""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from dreamd.contracts.usage import ModelUsage
+
+Op = Literal["add", "merge", "replace", "remove", "mask"]
+
+
+class Edit(BaseModel):
+    """Replaces `length` bytes at `offset` of the file as the dream found it. Edits never overlap."""
+
+    path: str
+    offset: int
+    length: int
+    before: str = Field(description="The replaced text, with secrets masked.")
+    after: str
+
+
+class Evidence(BaseModel):
+    """A quote from a message (`session_id`, `message_index`) or from a memory (`path`)."""
+
+    quote: str
+    session_id: str | None = None
+    message_index: int | None = None
+    path: str | None = None
+
+
+class Change(BaseModel):
+    """Edits that are applied, and undone, together."""
+
+    id: str
+    op: Op
+    reason: str
+    edits: list[Edit]
+    evidence: list[Evidence]
+    undone: bool = False
+
+
+class Conflict(BaseModel):
+    """Statements that disagree with no evidence of which holds. All were kept."""
+
+    reason: str
+    evidence: list[Evidence]
+
+
+class Rejection(BaseModel):
+    """A proposal that failed a check, or no longer fitted the store."""
+
+    op: Op
+    code: str
+    reason: str
+    text: str = Field(description="What would have been written.")
+    evidence: list[Evidence]
+
+
+class SessionReading(BaseModel):
+    """Messages `first_index` up to `read_to` (exclusive) were read, of `message_count`."""
+
+    session_id: str
+    first_index: int
+    read_to: int
+    message_count: int
+
+
+class Notice(BaseModel):
+    """Something that was left undone, and why."""
+
+    code: str
+    message: str
+
+
+class Report(BaseModel):
+    """Replaying `changes` on the input store gives the output store, exactly."""
+
+    input_memory_store_id: str
+    changes: list[Change] = []
+    conflicts: list[Conflict] = []
+    rejected: list[Rejection] = []
+    sessions: list[SessionReading] = []
+    usage_by_model: list[ModelUsage] = []
+    notices: list[Notice] = []

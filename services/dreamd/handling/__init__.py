@@ -1,0 +1,1 @@
+"""What several services do alike: handling commands, recording events, relaying them."""

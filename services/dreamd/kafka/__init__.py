@@ -1,0 +1,1 @@
+"""One consumer loop, one producer, and the topics."""

@@ -1,0 +1,1 @@
+"""The local encoders and the LLM client."""

@@ -1,0 +1,1 @@
+"""Migrations and queries, one file a table or job."""
