@@ -1,1 +1,1 @@
-"""Kafka and Postgres as child processes, for one machine."""
+"""Apache Kafka and PostgreSQL as child processes, for one machine with nothing else installed."""
