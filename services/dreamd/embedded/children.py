@@ -93,3 +93,17 @@ async def running_child(
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(guard.pid, signal.SIGKILL)
             process.wait()
+
+
+@asynccontextmanager
+async def watching(children: Sequence[Child]) -> AsyncIterator[None]:
+    """Cancel the block and raise EmbeddedError, in an ExceptionGroup, if one of `children` ends."""
+
+    async def watch(child: Child) -> None:
+        raise await child.ended()
+
+    async with asyncio.TaskGroup() as group:
+        watchers = [group.create_task(watch(child)) for child in children]
+        yield
+        for watcher in watchers:
+            watcher.cancel()

@@ -32,9 +32,17 @@ async def locked_folder(folder: Path, patience: float) -> AsyncIterator[int]:
         os.close(lock)
 
 
-def _try_lock(descriptor: int) -> bool:
+def is_locked(folder: Path) -> bool:
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        with (folder / "lock").open("rb") as lock:
+            return not _try_lock(lock.fileno(), fcntl.LOCK_SH)
+    except FileNotFoundError:
+        return False
+
+
+def _try_lock(descriptor: int, mode: int = fcntl.LOCK_EX) -> bool:
+    try:
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     return True

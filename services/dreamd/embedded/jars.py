@@ -50,11 +50,13 @@ async def cached_jars(jars: list[Jar]) -> list[Path]:
 
 
 async def _fetch(jars: list[Jar], cache: Path) -> None:
+    for abandoned in cache.glob("download-*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
     console = Console(stderr=True)
     console.print(f"Downloading Apache Kafka into {cache} (first start only)", markup=False, soft_wrap=True)
     columns = TextColumn("Kafka's jars"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     with (
-        tempfile.TemporaryDirectory(dir=cache, ignore_cleanup_errors=True) as scratch,
+        tempfile.TemporaryDirectory(prefix="download-", dir=cache, ignore_cleanup_errors=True) as scratch,
         Progress(*columns, console=console, redirect_stdout=False, redirect_stderr=False) as progress,
     ):
         staging = Path(scratch)
@@ -100,7 +102,7 @@ async def _with_maven(jars: list[Jar], staging: Path, log: Path) -> None:
 async def _with_jgo(jars: list[Jar], staging: Path) -> None:
     from jgo.maven import MavenContext
 
-    maven = MavenContext(repo_cache=staging / "repository")
+    maven = MavenContext(repo_cache=staging / "repository", timeout=60)
     for jar in jars:
         artifact = maven.project(jar.group, jar.artifact).at_version(jar.version).artifact()
         try:

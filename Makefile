@@ -1,0 +1,50 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+
+.PHONY: help install demo run test test-install lint schemas quality constraints
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
+
+install: $(INSTALLED) ## Make .venv, with the pinned versions
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("dreamd needs Python 3.11 or later: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	@echo "Installing dreamd and its dependencies into $(VENV)"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@touch $@
+
+demo: install ## Start everything, run one dream, show what it changed, and stop
+	@$(BIN)/python -m examples.demo
+
+run: install ## Run `dreamd up`; ARGS adds options
+	@$(BIN)/dreamd up $(ARGS)
+
+test: install ## Run the tests, on real Kafka, Postgres and models; ARGS goes to pytest
+	$(BIN)/python -m pytest $(ARGS)
+
+test-install: install ## Install from a wheel and from a git URL, and run each outside the checkout (slow)
+	$(BIN)/python -m pytest tests/embedded/installation.py $(ARGS)
+
+lint: install ## Check style, types, import rules and schema drift
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m dreamd.schemas --check
+
+schemas: install ## Generate schemas/ from the code
+	$(BIN)/python -m dreamd.schemas
+
+quality: install ## Score consolidation; ARGS goes to the benchmark
+	$(BIN)/python -m benchmarks.quality $(ARGS)
+
+# One resolution for every supported Python and platform, which pip cannot make. ARGS=--upgrade moves the pins.
+constraints: ## Pin the dependencies again, after a change to pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --system-certs --quiet \
+		--no-annotate --custom-compile-command 'make constraints' --output-file constraints.txt $(ARGS)

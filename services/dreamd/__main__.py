@@ -1,0 +1,3 @@
+from dreamd.cli.main import main
+
+main()

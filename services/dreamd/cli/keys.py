@@ -1,0 +1,102 @@
+"""`dreamd keys`."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from dreamd.cli.data_folder import DataOption, data_folder, live_connection
+from dreamd.cli.failures import CommandError
+
+if TYPE_CHECKING:
+    from dreamd.postgres.database import Connection
+
+_Result = TypeVar("_Result")
+
+app = typer.Typer(
+    help="Manage API keys, in DREAMD_DATABASE_URL or else the database of a running `dreamd up`.",
+    no_args_is_help=True,
+)
+
+
+def _printable(text: str) -> str:
+    from dreamd.contracts.limits import ID_BYTES
+
+    if not text.isprintable() or len(text.encode()) > ID_BYTES:
+        raise typer.BadParameter(f"must be printable text of at most {ID_BYTES} bytes")
+    return text
+
+
+@app.command()
+def create(
+    workspace: Annotated[
+        str, typer.Option(callback=_printable, help="The workspace that the key opens. Any name makes one.")
+    ] = "default",
+    name: Annotated[str, typer.Option(callback=_printable, help="A label, to know the key by.")] = "",
+    data: DataOption = None,
+) -> None:
+    """Make a key and print it. It cannot be shown again."""
+    from dreamd.postgres.keys import create_key
+
+    if not workspace.strip():
+        raise typer.BadParameter("must not be empty", param_hint="--workspace")
+    key, secret = _in_database(data, lambda conn: create_key(conn, workspace, name))
+    typer.echo(f"Made {key.id} for the workspace {key.workspace}. Keep it; it is not shown again:", err=True)
+    typer.echo(secret)
+
+
+@app.command("list")
+def list_(data: DataOption = None) -> None:
+    """List the keys, without their secrets."""
+    from dreamd.postgres.keys import list_keys
+
+    rows = [("ID", "WORKSPACE", "NAME", "CREATED", "REVOKED")]
+    for key in _in_database(data, list_keys):
+        times = (f"{time:%Y-%m-%dT%H:%M:%SZ}" if time else "-" for time in (key.created_at, key.revoked_at))
+        rows.append((key.id, key.workspace, key.name or "-", next(times), next(times)))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+@app.command()
+def revoke(
+    key_id: Annotated[str, typer.Argument(callback=_printable, help="An id from `dreamd keys list`.")],
+    data: DataOption = None,
+) -> None:
+    """Stop a key from working."""
+    from dreamd.postgres.keys import revoke_key
+
+    if not _in_database(data, lambda conn: revoke_key(conn, key_id)):
+        raise CommandError("no key has that id; `dreamd keys list` shows the ids")
+    typer.echo(f"Revoked {key_id}")
+
+
+def _in_database(data: Path | None, action: "Callable[[Connection], Awaitable[_Result]]") -> _Result:
+    import asyncio
+
+    import asyncpg
+
+    from dreamd.cli.environment import read_settings
+    from dreamd.postgres.database import open_database
+    from dreamd.runtime.logs import configure_logging
+
+    settings = read_settings()
+    configure_logging("error")
+    if not settings.database_url:
+        folder = data_folder(data)
+        if not (connection := live_connection(folder)):
+            raise CommandError(f"no dreamd runs on {folder}; start `dreamd up`, or set DREAMD_DATABASE_URL")
+        settings = settings.model_copy(update={"database_url": connection.database_url})
+
+    async def run() -> _Result:
+        # A service waits for its database to come up; a person should be told at once.
+        try:
+            await (await asyncpg.connect(settings.database_url, timeout=10)).close()
+        except (OSError, asyncpg.PostgresError) as error:
+            raise CommandError(f"cannot connect to Postgres: {str(error) or 'timed out'}") from None
+        async with open_database(settings) as db, db.connection() as conn:
+            return await action(conn)
+
+    return asyncio.run(run())
