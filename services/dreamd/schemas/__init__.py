@@ -1,0 +1,1 @@
+"""Generates the files in schemas/ from the contracts."""
