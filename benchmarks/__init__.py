@@ -1,0 +1,1 @@
+"""Measurements of dreamd, run from a checkout."""
