@@ -11,6 +11,7 @@ from dreamd.cli.data_folder import CONNECTION_FILE, Connection
 from dreamd.commands import service as commands
 from dreamd.embedded.children import Child, watching
 from dreamd.embedded.folders import locked_folder, write_private
+from dreamd.embedded.jars import cached_jars, pinned_jars
 from dreamd.embedded.kafka import running_kafka
 from dreamd.embedded.ports import LOOPBACK, listening_socket
 from dreamd.embedded.postgres import running_postgres
@@ -75,12 +76,18 @@ async def _start_foundations(
         embedded.update(database_url=postgres.url)
         children.append(postgres.child)
 
+    async def load_models() -> None:
+        if not settings.kafka_bootstrap_servers:
+            # On a first start, two downloads would draw their progress over each other.
+            await cached_jars(pinned_jars())
+        await asyncio.to_thread(load_local_models)
+
     async with asyncio.TaskGroup() as starting:
         if not settings.kafka_bootstrap_servers:
             starting.create_task(start_kafka())
         if not settings.database_url:
             starting.create_task(start_postgres())
-        starting.create_task(asyncio.to_thread(load_local_models))
+        starting.create_task(load_models())
     return settings.model_copy(update=embedded), children
 
 

@@ -95,8 +95,11 @@ async def _with_maven(jars: list[Jar], staging: Path, log: Path) -> None:
         "</configuration></plugin></plugins></build></project>"
     )
     command = ["mvn", "--batch-mode", "dependency:copy"]
-    async with running_child("Maven, downloading Kafka,", command, log, cwd=staging) as maven:
-        await maven.succeeded()
+    async with running_child("mvn", command, log, cwd=staging) as maven:
+        try:
+            await maven.succeeded()
+        except EmbeddedError as error:
+            raise EmbeddedError(f"cannot download Kafka: {error} (or take mvn off PATH)") from None
 
 
 async def _with_jgo(jars: list[Jar], staging: Path) -> None:
