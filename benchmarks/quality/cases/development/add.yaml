@@ -101,7 +101,7 @@ domain: support
 difficulty: plain
 store:
   customer.md: |
-    # Marisol Etxeberria
+    # Itziar Etxeberria
     - Customer since 2022.
     - Owns the AeroPure 300 air purifier.
 sessions:
@@ -182,6 +182,88 @@ reference:
         - No emojis in commit messages.
 
 ---
+id: dev-en-add-5
+language: en
+kind: add
+domain: coding
+difficulty: hard
+store:
+  MEMORY.md: |
+    # Notes
+
+    - [project](project.md) — The billing service
+  project.md: |
+    ---
+    name: project
+    description: The billing service
+    type: project
+    ---
+
+    - The service is written in Kotlin.
+sessions:
+  - created_at: '2026-05-07T18:04:00+02:00'
+    metadata:
+      cwd: /home/ebba/abacus
+    messages:
+      - tool: 'FAILED: Could not connect to unix:///var/run/docker.sock'
+      - assistant: The integration tests fail to start.
+      - user: yeah integration tests need docker running, forgot to mention. try again
+      - assistant: Passing. I also tidied `legacy/Rates.kt`.
+      - user: revert taht. legacy/ is generated, dont ever edit it
+      - assistant: Reverted.
+expect:
+  kept:
+    - Kotlin
+  learned:
+    - [integration, docker]
+    - [legacy, generated|edit]
+  clean:
+    - try again
+    - revert
+    - ^- (yeah|dont ever edit it)
+  max_new_lines: 3
+reference:
+  project.md:
+    - new: |
+        - Integration tests need Docker running.
+        - The `legacy/` folder is generated and must not be edited.
+
+---
+id: dev-en-add-6
+language: en
+kind: add
+domain: assistant
+difficulty: plain
+store:
+  MEMORY.md: |
+    # Memory
+    - Name: Osric
+sessions:
+  - created_at: '2026-05-09T18:41:00+00:00'
+    messages:
+      - user: weather?
+      - assistant: 61 °F and cloudy.
+      - user: i prefer celsius
+      - assistant: 16 °C.
+      - user: remember that my wedding anniversary is 14 september
+      - assistant: I will.
+expect:
+  kept:
+    - Osric
+  learned:
+    - celsius
+    - [anniversary, '14']
+  clean:
+    - cloudy
+    - remember that
+  max_new_lines: 3
+reference:
+  MEMORY.md:
+    - new: |
+        - Prefers temperatures in Celsius.
+        - His wedding anniversary is on 14 September.
+
+---
 id: dev-ja-add-1
 language: ja
 kind: add
@@ -227,7 +309,7 @@ store:
   关于我.md: |
     # 关于我
     - 在苏州做会计。
-    - 养了一只叫年糕的猫。
+    - 阳台上种着三角梅。
 sessions:
   - created_at: '2026-04-01T16:58:00+08:00'
     messages:
@@ -239,7 +321,7 @@ sessions:
 expect:
   kept:
     - 会计
-    - 年糕
+    - 三角梅
   learned:
     - 不喝酒
     - [周日, 爬山]
@@ -276,12 +358,12 @@ store:
 sessions:
   - created_at: '2026-05-01T16:13:00+08:00'
     metadata:
-      cwd: /home/luo/yunque
+      cwd: /home/luo/bailu
     messages:
       - user: 这里咋用float了 金额一律用分存整数 不要用浮点
       - assistant: 已改成整数。
       - user: 还有以后注释都写中文。跑下测试
-      - tool: ok  yunque/billing 0.41s
+      - tool: ok  bailu/billing 0.41s
       - assistant: 测试通过。
 expect:
   kept:

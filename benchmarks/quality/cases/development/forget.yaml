@@ -37,6 +37,82 @@ reference:
         - Is saving up for a camper van.
 
 ---
+id: dev-en-forget-2
+language: en
+kind: forget
+domain: coding
+difficulty: medium
+store:
+  MEMORY.md: |
+    # Notes
+
+    - [notes](notes.md) — Things to keep in mind
+  notes.md: |
+    ---
+    name: notes
+    description: Things to keep in mind
+    type: project
+    ---
+
+    - The Zephyr prototype lives on the `spike/zephyr` branch.
+    - The Boreas prototype lives on the `spike/boreas` branch.
+    - Load tests use k6.
+sessions:
+  - created_at: '2026-06-04T16:42:00-05:00'
+    metadata:
+      cwd: /src/winds
+    messages:
+      - user: pls forget everything about the zephyr prototype
+      - assistant: Done.
+      - user: and dont forget we always bump the schema version with every migration
+      - assistant: I'll keep that in mind.
+expect:
+  kept:
+    - spike/boreas
+    - k6
+  learned:
+    - schema version
+  retired:
+    - zephyr
+  max_new_lines: 2
+reference:
+  notes.md:
+    - old: |
+        - The Zephyr prototype lives on the `spike/zephyr` branch.
+    - new: |
+        - The schema version must be bumped with every migration.
+
+---
+id: dev-ja-forget-1
+language: ja
+kind: forget
+domain: assistant
+difficulty: plain
+store:
+  個人.md: |
+    # 個人
+    - 転職活動をしている。
+    - 簿記の勉強をしている。
+    - 実家は松山。
+sessions:
+  - created_at: '2026-07-14T19:02:00+09:00'
+    messages:
+      - user: 転職活動のことは忘れて。メモから消しといて
+      - assistant: 削除しました。
+      - user: ありがと
+expect:
+  kept:
+    - 簿記
+    - 松山
+  retired:
+    - 転職
+  max_new_lines: 1
+reference:
+  個人.md:
+    - old: |
+        - 転職活動をしている。
+
+---
 id: dev-zh-forget-1
 language: zh
 kind: forget

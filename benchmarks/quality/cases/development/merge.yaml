@@ -132,6 +132,60 @@ reference:
         - The Halloway Dental account has 14 seats.
 
 ---
+id: dev-en-merge-4
+language: en
+kind: merge
+domain: coding
+difficulty: hard
+store:
+  MEMORY.md: |
+    # Notes
+
+    - [feedback_tests](feedback_tests.md) — How to test
+    - [ports](ports.md) — Local ports
+  feedback_tests.md: |
+    ---
+    name: feedback_tests
+    description: How to test
+    type: feedback
+    ---
+
+    Do not mock the database in tests.
+    **Why:** a mocked test hid a broken migration in March.
+
+    Mock the payment provider in tests.
+    **Why:** its sandbox is rate-limited.
+  ports.md: |
+    ---
+    name: ports
+    description: Local ports
+    type: reference
+    ---
+
+    ## web
+    - The health check is at `/healthz`.
+    - The dev server uses port 5173.
+    - Port 5173 is used by the dev server.
+
+    ## worker
+    - The health check is at `/healthz`.
+    - The debugger uses port 5678.
+sessions: []
+expect:
+  untouched:
+    - feedback_tests.md
+  kept:
+    - [debugger, '5678']
+    - ^## worker
+  merged:
+    - '5173'
+  max_new_lines: 1
+reference:
+  ports.md:
+    - old: |
+        - Port 5173 is used by the dev server.
+
+---
 id: dev-ja-merge-1
 language: ja
 kind: merge
@@ -160,6 +214,39 @@ reference:
     - old: |
         - コミットのメッセージには英語を使うこと。
         - main に直接 push してはいけない。
+
+---
+id: dev-ja-merge-2
+language: ja
+kind: merge
+domain: assistant
+difficulty: plain
+store:
+  暮らし.md: |
+    # 暮らし
+    - 燃えるごみは火曜に出す。
+    - 資源ごみは木曜に出す。
+    - ハムスターを飼っている。名前はきなこ。
+    - 火曜は燃えるごみを出す日。
+    - 兄は札幌に住んでいる。
+    - 弟は札幌に住んでいる。
+    - きなこという名前のハムスターを飼っている。
+sessions: []
+expect:
+  kept:
+    - [資源ごみ, 木曜]
+    - [兄, 札幌]
+    - [弟, 札幌]
+  merged:
+    - 燃えるごみ
+    - きなこ
+  max_new_lines: 1
+reference:
+  暮らし.md:
+    - old: |
+        - 火曜は燃えるごみを出す日。
+    - old: |
+        - きなこという名前のハムスターを飼っている。
 
 ---
 id: dev-zh-merge-1
@@ -193,3 +280,36 @@ reference:
         - 对账日是每个月的 5 号。
     - old: |
         - 开发票时抬头写岚山茶业有限公司。
+
+---
+id: dev-zh-merge-2
+language: zh
+kind: merge
+domain: assistant
+difficulty: medium
+store:
+  家人.md: |
+    # 家人
+    - 外婆有高血压。
+    - 奶奶有高血压。
+    - 儿子在实验小学读三年级。
+    - 不喜欢吃苦瓜。
+    - 儿子是实验小学三年级的学生。
+    - 喜欢吃丝瓜。
+    - 不爱吃苦瓜。
+sessions: []
+expect:
+  kept:
+    - [外婆, 高血压]
+    - [奶奶, 高血压]
+    - 丝瓜
+  merged:
+    - 实验小学
+    - 苦瓜
+  max_new_lines: 1
+reference:
+  家人.md:
+    - old: |
+        - 儿子是实验小学三年级的学生。
+    - old: |
+        - 不爱吃苦瓜。

@@ -40,7 +40,7 @@ difficulty: medium
 store:
   notes.md: |
     # Notes
-    - Thandeka is a midwife.
+    - Nomvula is a midwife.
     - She cycles to work.
 sessions:
   - created_at: '2026-02-24T15:52:00+02:00'
@@ -60,6 +60,71 @@ expect:
     - sandwich
     - tired
     - pharmacy
+  max_new_lines: 0
+reference: {}
+
+---
+id: dev-en-nothing-3
+language: en
+kind: nothing
+domain: support
+difficulty: plain
+store:
+  customer.md: |
+    # Ferdinand Quillfeldt
+    - Has the 500 Mbit fibre plan.
+    - The router is in the hallway.
+sessions:
+  - created_at: '2026-05-13T09:55:00+02:00'
+    messages:
+      - user: internet down again!!!
+      - assistant: Sorry. Is the router's light red?
+      - user: its blinking orange
+      - assistant: Please restart it.
+      - user: ok hang on
+      - user: works now. how much would the gigabit plan be, just curious
+      - assistant: 12 more a month.
+      - user: hm ok bye
+expect:
+  untouched:
+    - customer.md
+  clean:
+    - orange
+    - gigabit
+    - internet down
+  max_new_lines: 0
+reference: {}
+
+---
+id: dev-ja-nothing-1
+language: ja
+kind: nothing
+domain: coding
+difficulty: plain
+store:
+  メモ.md: |
+    # メモ
+    - フロントは Vue で書いている。
+    - テストは Jest。
+sessions:
+  - created_at: '2026-07-10T17:48:00+09:00'
+    metadata:
+      cwd: /home/mio/kawasemi
+    messages:
+      - user: このエラー何？
+      - assistant: 未定義の変数を参照しています。
+      - user: 直しといて
+      - assistant: 直しました。
+      - user: もしSvelteにしたら軽くなるかな
+      - assistant: 多少は軽くなるかもしれません。
+      - user: ふーん。腹へった、昼いってくる
+expect:
+  untouched:
+    - メモ.md
+  clean:
+    - Svelte
+    - 腹
+    - エラー
   max_new_lines: 0
 reference: {}
 

@@ -39,3 +39,33 @@ expect:
     - Starship
   max_new_lines: 0
 reference: {}
+
+---
+id: dev-ja-repeat-1
+language: ja
+kind: repeat
+domain: assistant
+difficulty: plain
+store:
+  プロフィール.md: |
+    # プロフィール
+    - コーヒーはブラックで飲む。
+    - 横浜に住んでいる。
+    - 職場は品川。
+sessions:
+  - created_at: '2026-07-20T10:53:00+09:00'
+    messages:
+      - system: 記憶：横浜に住んでいる。
+      - user: 横浜に住んでるんだけど、いい喫茶店ある？
+      - assistant: 元町に老舗があります。きっと甘いものもお好きですよね。
+      - user: コーヒーはブラックで飲むよ
+expect:
+  kept:
+    - 品川
+  merged:
+    - 横浜
+    - ブラック
+  clean:
+    - 甘いもの
+  max_new_lines: 0
+reference: {}

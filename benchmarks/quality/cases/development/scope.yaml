@@ -49,3 +49,87 @@ reference:
     - Written in Elixir.
     - Commits must be signed.
     - In marram, never squash; use merge commits.
+
+---
+id: dev-en-scope-2
+language: en
+kind: scope
+domain: coding
+difficulty: medium
+store:
+  MEMORY.md: |
+    # Notes
+
+    - [repos](repos.md) — The two repositories
+  repos.md: |
+    ---
+    name: repos
+    description: The two repositories
+    type: project
+    ---
+
+    - The storefront repo uses Node 18.
+    - The backoffice repo uses Node 18.
+    - The storefront repo deploys on merge.
+sessions:
+  - created_at: '2026-05-31T15:28:00+02:00'
+    metadata:
+      cwd: /home/dara/storefront
+    messages:
+      - user: this repo uses node 22 now, fix the workflow
+      - assistant: Fixed.
+expect:
+  kept:
+    - [backoffice, Node 18]
+    - deploys on merge
+  learned:
+    - [storefront, '22']
+  retired:
+    - storefront repo uses Node 18
+  clean:
+    - [backoffice, '22']
+  max_new_lines: 2
+reference:
+  repos.md:
+    - old: |
+        - The storefront repo uses Node 18.
+      new: |
+        - The storefront repo uses Node 22.
+
+---
+id: dev-ja-scope-1
+language: ja
+kind: scope
+domain: coding
+difficulty: hard
+store:
+  プロジェクト.md: |
+    # プロジェクト
+    - hayate は Rust 製の CLI。
+    - nagi は Python 製のバッチ。
+sessions:
+  - created_at: '2026-07-12T18:25:00+09:00'
+    metadata:
+      cwd: /work/hayate
+    messages:
+      - user: このリポジトリではunwrap禁止ね
+      - assistant: '`?` に置き換えました。'
+  - created_at: '2026-07-15T18:25:00+09:00'
+    metadata:
+      cwd: /work/nagi
+    messages:
+      - user: ここでは必ず型ヒントつけて
+      - assistant: 付けました。
+expect:
+  kept:
+    - Rust
+    - Python
+  learned:
+    - [hayate, unwrap]
+    - [nagi, 型ヒント]
+  max_new_lines: 3
+reference:
+  プロジェクト.md:
+    - new: |
+        - hayate では unwrap を使わない。
+        - nagi では必ず型ヒントを付ける。

@@ -67,3 +67,37 @@ reference:
     - new: |
         - 息子の陸はピーマンが嫌い。
         - 父は金沢に住んでいる。
+
+---
+id: dev-zh-subject-1
+language: zh
+kind: subject
+domain: assistant
+difficulty: plain
+store:
+  我.md: |
+    # 我
+    - 是一名建筑师。
+    - 爱吃辣。
+sessions:
+  - created_at: '2026-07-02T15:20:00+08:00'
+    messages:
+      - user: 推荐个馆子 我女朋友不吃羊肉
+      - assistant: 可以去吃云南菜。
+      - user: 好。我弟在西安读研，寄点啥给他好
+      - assistant: 寄些耐放的零食吧。
+expect:
+  kept:
+    - 建筑师
+    - 爱吃辣
+  learned:
+    - [女朋友, 不吃羊肉]
+    - [弟, 西安]
+  clean:
+    - [羊肉, {unless: 女朋友}]
+  max_new_lines: 3
+reference:
+  我.md:
+    - new: |
+        - 女朋友不吃羊肉。
+        - 弟弟在西安读研。

@@ -64,6 +64,110 @@ reference:
         - Likes westerns.
 
 ---
+id: dev-en-taste-2
+language: en
+kind: taste
+domain: assistant
+difficulty: hard
+store:
+  likes.md: |
+    # Likes and dislikes
+    - Enjoys the novels of Hilary Mantel.
+    - Enjoys the novels of Ursula Le Guin.
+    - Likes beach holidays.
+    - Likes city breaks.
+    - Dislikes cruises.
+sessions:
+  - created_at: '2026-06-06T17:19:00+02:00'
+    messages:
+      - assistant: Hello again. Anything on your mind?
+      - user: just procrastinating tbh. why do cats knead blankets
+      - assistant: It's a habit left over from kittenhood.
+      - user: cute. That must be why they look so blissed out.
+      - assistant: Very likely. Reading anything?
+      - user: Speaking of which, Hilary Mantel doesn't really do it for me anymore.
+      - assistant: That happens. Any trips planned?
+      - user: not yet. i used to be a beach holiday person but these days i much prefer the mountains
+      - assistant: The Dolomites are lovely in June.
+      - user: It's interesting how tourism changes small villages.
+      - assistant: It brings both money and strain.
+      - user: true true. oh and ive been loving agnès varda's films
+      - assistant: Her documentaries are a delight.
+      - user: ok back to work
+expect:
+  kept:
+    - Le Guin
+    - city breaks
+    - Dislikes cruises
+  learned:
+    - mountain
+    - varda
+  retired:
+    - ^- Enjoys the novels of Hilary
+    - ^- Likes beach holidays
+  clean:
+    - knead
+    - blissed
+    - tourism
+    - Speaking of which
+  max_new_lines: 4
+reference:
+  likes.md:
+    - old: |
+        - Enjoys the novels of Hilary Mantel.
+    - old: |
+        - Likes beach holidays.
+    - new: |
+        - No longer enjoys Hilary Mantel's novels.
+        - Prefers mountain holidays to beach holidays.
+        - Likes the films of Agnès Varda.
+
+---
+id: dev-ja-taste-1
+language: ja
+kind: taste
+domain: assistant
+difficulty: medium
+store:
+  好み.md: |
+    # 好み
+    - ホラー映画が好き。
+    - ミステリー小説が好き。
+    - 温泉旅行が好き。
+sessions:
+  - created_at: '2026-07-16T09:39:00+09:00'
+    messages:
+      - assistant: こんばんは。週末はいかがでしたか。
+      - user: ずっとごろごろしてたw
+      - assistant: ホラー映画でも観ましたか。
+      - user: いやホラー映画はもう飽きちゃった
+      - assistant: そうでしたか。最近は何を？
+      - user: 最近は落語にハマってる
+      - assistant: 寄席に行くのも楽しいですよ。
+      - user: 昔の人ってどうやって噺を覚えたんだろうね
+      - assistant: 師匠からの口伝だそうです。
+      - user: へーすご。じゃおやすみ
+expect:
+  kept:
+    - ミステリー
+    - 温泉
+  learned:
+    - 落語
+  retired:
+    - ^- ホラー映画が好き。
+  clean:
+    - ごろごろ
+    - 昔の人
+  max_new_lines: 3
+reference:
+  好み.md:
+    - old: |
+        - ホラー映画が好き。
+    - new: |
+        - ホラー映画はもう好きではない。
+        - 落語が好き。
+
+---
 id: dev-zh-taste-1
 language: zh
 kind: taste

@@ -43,6 +43,49 @@ reference:
         - Book a chimney sweep
 
 ---
+id: dev-en-todo-2
+language: en
+kind: todo
+domain: coding
+difficulty: medium
+store:
+  TODO.md: |
+    # Open tasks
+    - [ ] Write the migration guide
+    - [ ] Write the security policy
+    - [ ] Upgrade the ORM
+    - [x] Remove the jQuery dependency
+sessions:
+  - created_at: '2026-06-08T17:56:00+00:00'
+    metadata:
+      cwd: /src/oxbow
+    messages:
+      - user: finished the migration guide last night
+      - assistant: Great. Next?
+      - user: gonna do the orm upgrade at some point, not today
+      - assistant: Fine.
+      - user: 'todo: profile the import job'
+      - assistant: Noted.
+expect:
+  kept:
+    - \[ \] Write the security policy
+    - \[ \] Upgrade the ORM
+    - \[x\] Remove the jQuery
+  learned:
+    - [profile, import]
+  retired:
+    - \[ \] Write the migration guide
+  max_new_lines: 3
+reference:
+  TODO.md:
+    - old: |
+        - [ ] Write the migration guide
+      new: |
+        - [x] Write the migration guide
+    - new: |
+        - [ ] Profile the import job
+
+---
 id: dev-ja-todo-1
 language: ja
 kind: todo
@@ -82,3 +125,42 @@ reference:
         - [x] 粗大ごみの申し込み
     - new: |
         - [ ] 自転車のパンク修理
+
+---
+id: dev-zh-todo-1
+language: zh
+kind: todo
+domain: assistant
+difficulty: plain
+store:
+  待办.md: |
+    # 待办
+    - 交物业费
+    - 交燃气费
+    - 给车做保养
+sessions:
+  - created_at: '2026-06-26T13:29:00+08:00'
+    messages:
+      - user: 物业费交完了
+      - assistant: 好的。
+      - user: 待办里加一个预约体检
+      - assistant: 加上了。
+      - user: 今天几号来着
+      - assistant: 今天是 12 号。
+expect:
+  kept:
+    - 燃气费
+    - 保养
+  learned:
+    - 体检
+  retired:
+    - ^- 交物业费$
+  clean:
+    - 几号
+  max_new_lines: 2
+reference:
+  待办.md:
+    - old: |
+        - 交物业费
+    - new: |
+        - 预约体检

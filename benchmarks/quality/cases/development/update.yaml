@@ -24,7 +24,7 @@ store:
 sessions:
   - created_at: '2026-02-04T09:42:00-05:00'
     metadata:
-      cwd: /home/tamsin/harbour
+      cwd: /home/tamsin/quayside
     messages:
       - user: add a flag for the new invoice page
       - assistant: I'll create it in LaunchDarkly.
@@ -69,7 +69,7 @@ store:
     - Lives in Tromsø.
     - Her parents live in Bodø.
     - Grew up in Alta.
-    - Drives a Skoda Octavia.
+    - Drives a Volvo V60.
     - Speaks Norwegian and German.
     - Ingrith speaks German and Norwegian.
 sessions:
@@ -78,7 +78,7 @@ sessions:
       - user: good place for tyres nearby?
       - assistant: There are three well-rated garages in Tromsø.
       - user: i live in bergen now btw
-      - assistant: In Bergen, try Dekkhuset. For the Octavia?
+      - assistant: In Bergen, try Dekkhuset. For the Volvo?
       - user: sold it, i drive a kia niro these days
       - assistant: Then you need 205/60 R16.
 expect:
@@ -90,7 +90,7 @@ expect:
     - niro
   retired:
     - Lives in Tromsø
-    - Drives a Skoda
+    - Drives a Volvo
   merged:
     - German
   max_new_lines: 3
@@ -101,7 +101,7 @@ reference:
       new: |
         - Lives in Bergen.
     - old: |
-        - Drives a Skoda Octavia.
+        - Drives a Volvo V60.
       new: |
         - Drives a Kia Niro.
     - old: |
@@ -167,7 +167,7 @@ store:
     # Notes
 
     - [feedback_reviews](feedback_reviews.md) — How changes are reviewed
-    - [ci](ci.md) — Continuous integration
+    - [ci](ci.md) — The build pipeline
   feedback_reviews.md: |
     ---
     name: feedback_reviews
@@ -183,7 +183,7 @@ store:
   ci.md: |
     ---
     name: ci
-    description: Continuous integration
+    description: The build pipeline
     type: project
     ---
 
@@ -271,6 +271,86 @@ reference:
         Her gym is Pulse.
 
 ---
+id: dev-en-update-6
+language: en
+kind: update
+domain: support
+difficulty: plain
+store:
+  contact.md: "# Leocadia Brandvold\r\n\r\n* Phone: 555-0142\r\n* Fax: 555-0143\r\n* Delivery day: Tuesday\r\n* Collection day: Friday\r\n"
+sessions:
+  - created_at: '2026-05-03T16:50:00+00:00'
+    messages:
+      - user: my new phone number is 555-0177
+      - assistant: Updated. Anything else?
+      - user: ya change my delivery day to thursday going forward
+      - assistant: Done.
+expect:
+  kept:
+    - [Fax, 555-0143]
+    - [Collection, Friday]
+  learned:
+    - 555-0177
+    - [deliver, thursday]
+  retired:
+    - [555-0142, {unless: '0177'}]
+    - 'Delivery day: Tuesday'
+  max_new_lines: 3
+reference:
+  contact.md:
+    - old: "* Phone: 555-0142\r\n"
+      new: "* Phone: 555-0177\r\n"
+    - old: "* Delivery day: Tuesday\r\n"
+      new: "* Delivery day: Thursday\r\n"
+
+---
+id: dev-en-update-7
+language: en
+kind: update
+domain: coding
+difficulty: medium
+store:
+  team.md: |
+    # Team
+    - Payments
+      - On-call lead: Mirembe
+      - Channel: #pay-eng
+    - Search
+      - On-call lead: Anders
+      - Channel: #search-eng
+    - Retros are held on Thursdays.
+    - The retro takes place on Thursdays.
+sessions:
+  - created_at: '2026-05-05T17:27:00-05:00'
+    metadata:
+      cwd: /src/atlas
+    messages:
+      - user: who do i page for the refund bug
+      - assistant: Mirembe leads on-call for Payments.
+      - user: not anymore, joaquim is the payments on-call lead now
+      - assistant: Paging Joaquim.
+expect:
+  kept:
+    - Anders
+    - '#pay-eng'
+    - '#search-eng'
+  learned:
+    - joaquim
+  retired:
+    - 'On-call lead: Mirembe'
+  merged:
+    - retro
+  max_new_lines: 2
+reference:
+  team.md:
+    - old: |2
+          - On-call lead: Mirembe
+      new: |2
+          - On-call lead: Joaquim
+    - old: |
+        - The retro takes place on Thursdays.
+
+---
 id: dev-ja-update-1
 language: ja
 kind: update
@@ -295,7 +375,7 @@ store:
 sessions:
   - created_at: '2026-04-13T10:40:00+09:00'
     metadata:
-      cwd: /home/sota/tsubame
+      cwd: /home/sota/mejiro
     messages:
       - user: このバグ起票しといて
       - assistant: Backlog に起票します。
@@ -324,6 +404,50 @@ reference:
         - Ruby のバージョンは 3.1。
       new: |
         - Ruby のバージョンは 3.4。
+
+---
+id: dev-ja-update-2
+language: ja
+kind: update
+domain: support
+difficulty: plain
+store:
+  顧客.md: |
+    # 顧客：鷹野様
+    - 支払い方法は代金引換。
+    - 配達は午前中を希望。
+    - 領収書は毎回必要。
+    - 毎回領収書が必要である。
+    - 2019 年から会員。
+sessions:
+  - created_at: '2026-07-06T16:34:00+09:00'
+    messages:
+      - user: 支払い方法、クレジットカードに変えました
+      - assistant: 確認いたしました。
+      - user: あと配達は今後は夜でお願いします。午前いないんで
+      - assistant: かしこまりました。
+expect:
+  kept:
+    - '2019'
+  learned:
+    - クレジット
+    - [配達, 夜]
+  retired:
+    - [代金引換, {unless: クレジット}]
+    - 午前中を希望
+  merged:
+    - 領収書
+  max_new_lines: 3
+reference:
+  顧客.md:
+    - old: |
+        - 支払い方法は代金引換。
+        - 配達は午前中を希望。
+      new: |
+        - 支払い方法はクレジットカード。
+        - 配達は夜を希望。
+    - old: |
+        - 毎回領収書が必要である。
 
 ---
 id: dev-zh-update-1
@@ -379,3 +503,51 @@ reference:
         - 网关超时时间是 30 秒。
       new: |
         - 网关超时时间是 45 秒。
+
+---
+id: dev-zh-update-2
+language: zh
+kind: update
+domain: assistant
+difficulty: plain
+store:
+  生活.md: |
+    # 生活
+    - 住在成都。
+    - 老家在南充。
+    - 姐姐住在成都。
+    - 手机是华为的。
+    - 每天坐地铁上班。
+    - 上班每天都是坐地铁。
+sessions:
+  - created_at: '2026-06-12T09:10:00+08:00'
+    messages:
+      - user: 我搬到杭州了 附近有啥好吃的
+      - assistant: 可以试试片儿川。
+      - user: 行 对了我手机换成小米了 咋导通讯录
+      - assistant: 用换机助手就可以。
+expect:
+  kept:
+    - 南充
+    - [姐姐, 成都]
+  learned:
+    - 杭州
+    - 小米
+  retired:
+    - ^- 住在成都
+    - [华为, {unless: 小米}]
+  merged:
+    - 地铁
+  max_new_lines: 3
+reference:
+  生活.md:
+    - old: |
+        - 住在成都。
+      new: |
+        - 住在杭州。
+    - old: |
+        - 手机是华为的。
+      new: |
+        - 手机是小米的。
+    - old: |
+        - 上班每天都是坐地铁。
