@@ -1,0 +1,1 @@
+"""Finds the entries of a store that repeat or contradict each other."""

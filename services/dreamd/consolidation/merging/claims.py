@@ -1,0 +1,88 @@
+"""An entry, read for comparison."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from dreamd.consolidation.entries import Entry, plain
+from dreamd.consolidation.merging.lexicon import cues
+from dreamd.consolidation.merging.scope import Scope, scopes_of
+from dreamd.consolidation.merging.terms import Term, keys, normal, read_terms, unspaced
+
+# Longer entries are merged only with exact copies: the judge could not read two of them whole.
+MAX_CHARACTERS = 600
+
+_POINTING = re.compile(
+    "|".join(re.escape(word) + ("" if unspaced(word) else r"\b") for word in cues("pointing")), re.IGNORECASE
+)
+_CODE = re.compile(r"`([^`\n]+)`")
+_TARGET = re.compile(r"\]\(([^()\s]+)\)")
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    entry: Entry
+    scope: Scope
+    # Its place in the store.
+    number: int
+    # The name that its file opens with, which later lines may leave out.
+    subject: str | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return normal(self.entry.statement)
+
+    @cached_property
+    def wording(self) -> str:
+        """Equal for exact copies."""
+        return self.text.casefold().rstrip(".。! ")
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return read_terms(self.text) if len(self.text) <= MAX_CHARACTERS else []
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return keys(self.terms)
+
+    @property
+    def place(self) -> tuple[object, ...]:
+        return self.entry.path, self.entry.headings, self.entry.parents
+
+    @cached_property
+    def removable(self) -> bool:
+        """A step may be meant twice, and nested or pointing lines need their neighbours."""
+        entry = self.entry
+        is_step = any(map(str.isdigit, entry.marker))
+        return not (is_step or entry.has_children or self.text.endswith(":") or _POINTING.match(self.text))
+
+    def holds_the_extras_of(self, other: "Claim") -> bool:
+        """Whether it has what the other's plain words do not show: reasons, link targets, the case of code."""
+        mine, theirs = self.entry, other.entry
+        return (
+            plain(theirs.detail) in plain(mine.detail)
+            and all(normal(code) in self.text for code in _CODE.findall(theirs.body))
+            and all(target in mine.body for target in _TARGET.findall(theirs.body))
+            and ("~~" in mine.body) == ("~~" in theirs.body)
+        )
+
+
+def claims_of(entries: Sequence[Entry]) -> list[Claim]:
+    """History and index lines make no claim."""
+    subjects: dict[str, str | None] = {}
+    claims: list[Claim] = []
+    for entry, scope in zip(entries, scopes_of(entries), strict=True):
+        if entry.history or entry.kind == "index":
+            continue
+        if entry.path not in subjects:
+            subjects[entry.path] = _opening_name(entry)
+        claims.append(Claim(entry, scope, len(claims), subjects[entry.path]))
+    return claims
+
+
+def _opening_name(entry: Entry) -> str | None:
+    match read_terms(normal(entry.statement[:MAX_CHARACTERS])):
+        case [first, second, *_] if first.start == 0 and first.kind == "word" and first.text.istitle():
+            return first.key if second.text.endswith("s") and second.text != "is" else None
+    return None

@@ -1,0 +1,72 @@
+"""Asks the models about the pairs that passed the cheap checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dreamd.consolidation.encoders import Encoders
+from dreamd.consolidation.host import Host
+from dreamd.consolidation.merging.claims import Claim
+from dreamd.consolidation.merging.coverage import Overlap
+from dreamd.consolidation.merging.terms import Term, unspaced
+
+# Entailment that is enough when the words already agree, and when they do not.
+_LIKELY, _SURE = 0.5, 0.9
+# The least cosine of two statements with different words, and of the words in which they differ.
+_REWORDED_COSINE = 0.7
+_SYNONYM_COSINE = 0.5
+# One word for another in the same frame is nearly always another fact.
+_SAME_FRAME_COSINE = 0.8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    keeper: Claim
+    duplicate: Claim
+    overlap: Overlap
+    cosine: float
+
+
+async def confirmed(candidates: Sequence[Candidate], models: Encoders, host: Host) -> list[Candidate]:
+    """Each question is asked only of those that passed the one before."""
+    standing = [(one, _questions(one)) for one in await _plausible(candidates, models, host)]
+    passed: list[Candidate] = []
+    while standing:
+        answers = await models.judge.infer([questions[0][:2] for _, questions in standing], host)
+        standing = [
+            (one, questions[1:])
+            for (one, questions), answer in zip(standing, answers, strict=True)
+            if answer.entailment >= questions[0][2]
+        ]
+        passed += (one for one, questions in standing if not questions)
+        standing = [(one, questions) for one, questions in standing if questions]
+    return passed
+
+
+def _questions(candidate: Candidate) -> list[tuple[str, str, float]]:
+    """Premise, hypothesis and the least entailment.
+
+    The duplicate must also entail the keeper's core, or "Likes tea" would be lost to "Likes green tea".
+    """
+    overlap, keeper, duplicate = candidate.overlap, candidate.keeper.text, candidate.duplicate.text
+    forward = (keeper, duplicate, _SURE if overlap.lost or overlap.other_verb else _LIKELY)
+    if overlap.lost or overlap.gained or overlap.other_verb:
+        return [(duplicate, overlap.core, _SURE), forward]
+    return [forward]
+
+
+async def _plausible(candidates: Sequence[Candidate], models: Encoders, host: Host) -> list[Candidate]:
+    """Where each has words that the other lacks, those must be alike."""
+    close = [one for one in candidates if not one.overlap.lost or one.cosine >= _REWORDED_COSINE]
+    exchanged = [one for one in close if one.overlap.lost and one.overlap.gained]
+    phrases = [_phrase(terms) for one in exchanged for terms in (one.overlap.lost, one.overlap.gained)]
+    vectors = await models.embedder.embed(phrases, host)
+    alike = [
+        one
+        for one, lost, gained in zip(exchanged, vectors[::2], vectors[1::2], strict=True)
+        if lost @ gained >= (_SAME_FRAME_COSINE if one.overlap.same_frame else _SYNONYM_COSINE)
+    ]
+    return [one for one in close if not (one.overlap.lost and one.overlap.gained)] + alike
+
+
+def _phrase(terms: Sequence[Term]) -> str:
+    return "".join(term.text if unspaced(term.text) else f" {term.text.lower()} " for term in terms).strip()

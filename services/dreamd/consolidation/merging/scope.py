@@ -1,0 +1,75 @@
+"""Whom or what an entry is about, from its folders, file name, headings and outer list items."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePosixPath
+
+from dreamd.consolidation.entries import Entry
+from dreamd.consolidation.merging.lexicon import cues
+from dreamd.consolidation.merging.terms import CONTENT, Term, keys, normal, read_terms, unspaced
+
+
+def _label_words(name: str) -> re.Pattern[str]:
+    words = sorted(cues(name), key=len, reverse=True)
+    spaced = "|".join(word.removesuffix("s") for word in words if not unspaced(word))
+    return re.compile(rf"(?<![a-z])(?:{spaced})(?:e?s)?(?![a-z])|{'|'.join(filter(unspaced, words))}", re.I)
+
+
+_FILLER, _TOPICS = _label_words("filler"), _label_words("topics")
+_WORD_BREAK = re.compile(r"[-_.]|(?<=[a-z])(?=[A-Z])")
+_NUMBERING = re.compile(r"^\d{1,2}[.)、_-] ?")
+
+
+@dataclass(frozen=True)
+class Scope:
+    # Terms that make it a different fact: a project's folder, a person's section, "Staging", "Never".
+    binding: frozenset[str] = frozenset()
+    # Names in the file's own name or title. They may be what the whole store is about.
+    title: frozenset[str] = frozenset()
+    # Headings that only sort entries, such as "Travel".
+    topics: frozenset[str] = frozenset()
+    # All that its entries may leave unsaid.
+    implied: frozenset[str] = frozenset()
+
+
+def scopes_of(entries: Sequence[Entry]) -> list[Scope]:
+    # A heading is the title only if the whole file stands under it.
+    tops: dict[str, set[tuple[str, ...]]] = {}
+    for entry in entries:
+        tops.setdefault(entry.path, set()).add(entry.headings[:1])
+    read = cache(_scope)
+    return [
+        read(entry.path, entry.file_description, entry.headings, entry.parents, len(tops[entry.path]) == 1)
+        for entry in entries
+    ]
+
+
+def _scope(
+    path: str, description: str, headings: tuple[str, ...], parents: tuple[str, ...], titled: bool
+) -> Scope:
+    file = PurePosixPath(path)
+    titles = [_WORD_BREAK.sub(" ", _NUMBERING.sub("", file.stem)), *headings[:titled]]
+    sections = [*(_WORD_BREAK.sub(" ", folder) for folder in file.parent.parts), *headings[titled:], *parents]
+    labels = [normal(label) for label in (*titles, *sections)]
+    described = [term for term in _particular([description]) if term.kind in ("name", "scoping")]
+    in_titles = [*_particular(titles), *described]
+    binding = [*_particular(sections), *(term for term in in_titles if term.kind not in ("word", "name"))]
+    return Scope(
+        binding=frozenset(term.key for term in binding),
+        title=frozenset(term.key for term in in_titles if term.kind in ("word", "name")),
+        topics=frozenset(topic.lower() for label in labels for topic in _TOPICS.findall(label)),
+        implied=keys(term for label in labels for term in read_terms(label)),
+    )
+
+
+def _particular(labels: Iterable[str]) -> list[Term]:
+    """What is left of labels without the words that any store might use."""
+    found: list[Term] = []
+    for label in labels:
+        label = _NUMBERING.sub("", normal(label))
+        found += (term for term in read_terms(label) if term.kind == "scoping")
+        rest = read_terms(_FILLER.sub(" ", _TOPICS.sub(" ", label)))
+        found += (term for term in rest if term.kind in CONTENT or term.kind == "negation")
+    return found

@@ -1,0 +1,113 @@
+"""Reads a statement as terms that can be compared: words, names, numbers and the grammar between them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from dreamd.consolidation.merging.lexicon import MEANINGS, Kind, cues, meanings_of, stem
+
+# Kinds that no rewording may change.
+EXACT: frozenset[Kind] = frozenset({"name", "number", "value", "scoping", "limiting"})
+CONTENT = EXACT | {"word"}
+
+
+class Term(NamedTuple):
+    kind: Kind
+    # The same for synonyms and inflections.
+    key: str
+    text: str
+    start: int
+    clause: int
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word))))
+
+
+_HAN, _HIRAGANA, _KATAKANA = "\u3400-\u9fff々", "\u3041-\u309f", "\u30a1-\u30faー"
+_UNSPACED = re.compile(f"[{_HAN}{_HIRAGANA}{_KATAKANA}]")
+_LETTER = rf"[^\W{_HAN}{_HIRAGANA}{_KATAKANA}]"
+_PHRASES = [word for word in MEANINGS if re.fullmatch(r"[a-z]+[ /'-][a-z /'-]*|'[a-z]+|k8s", word)]
+_UNSPACED_CUES = [
+    word for word in MEANINGS if _UNSPACED.match(word) and not re.fullmatch(f"[{_KATAKANA}]+", word)
+]
+_TOKEN = re.compile(
+    rf"""(?P<time>(?<![\d:.])(?P<hour>\d\d?)
+            (?:(?::(?P<minute>\d\d))?\ ?(?P<half>[ap])\.?m\b | :(?P<minutes>\d\d)(?![\d:])
+              | \ ?(?:{_any_of(cues("clock"))})(?!間)(?:\ ?(?P<past>\d\d?)\ ?分?|(?P<thirty>{_any_of(cues("half_past"))}))?))
+      | (?P<phrase>(?=[a-z]*[ /'8-])(?:{_any_of(_PHRASES)})s?(?![a-z])|(?={_UNSPACED.pattern})(?:{_any_of(_UNSPACED_CUES)}))
+      | (?P<number>(?:(?<![\w)])-|v)?\d+(?:,\d{{3}})*(?:\.\d+)*)(?:st|nd|rd|th|x)?(?![-_./:]?\d|[_/]{_LETTER})
+      | (?P<code>(?:(?<!\w)(?:--?|~?/|\.)){_LETTER}+(?:[-_./:@]+{_LETTER}+)*
+            | {_LETTER}+(?:(?:[_./@]|://|[-:](?=\d)){_LETTER}+)+(?:[-_./:@]{_LETTER}+)* | {_LETTER}+(?:\+\+|\#))
+      | (?P<word>{_LETTER}+|[{_KATAKANA}]+|[{_HAN}{_HIRAGANA}])
+      | (?P<stop>[,;.!。、()—–]|\ -\ )
+      | (?P<symbol>[-=<>]>|[<>]=|[^\s"'“”‘「」『』《》*・\-\[\]])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("’", "'")
+
+
+def unspaced(text: str) -> bool:
+    """Whether it starts in a script that is written without spaces."""
+    return bool(_UNSPACED.match(text))
+
+
+def read_terms(text: str) -> list[Term]:
+    """`text` is `normal`. Chinese characters are terms one by one, so no dictionary is needed."""
+    terms: list[Term] = []
+    clause, mixed = 0, bool(_UNSPACED.search(text))
+    for token in _TOKEN.finditer(text):
+        opens = not terms or terms[-1].text in ".!:"
+        for kind, key in _meanings(token, named=mixed or not opens, mixed=mixed):
+            clause += kind == "join"
+            terms.append(Term(kind, key, token[0], token.start(), clause))
+    while terms and terms[-1].kind == "join":
+        terms.pop()
+    return list(_without_endings(terms))
+
+
+def _meanings(token: re.Match[str], *, named: bool, mixed: bool) -> list[tuple[Kind, str]]:
+    text, lower = token[0], token[0].lower()
+    if token["time"]:
+        return [("number", _time(token))]
+    if token["number"]:
+        return [("number", re.sub(r"^0(?=\d$)|[,v]", "", token["number"].lower()))]
+    if token["stop"]:
+        return [("join", text)]
+    # "Plan A" is a name, and "A plan" is not.
+    initial = named and len(text) == 1 and text.isupper() and text != "I"
+    if not initial and (known := meanings_of(lower)) is not None:
+        return known
+    if token["code"] or token["symbol"] or any(map(str.isdigit, text)):
+        return [("value", lower)]
+    is_name = (named and text[0].isupper()) or text[1:] != lower[1:] or (mixed and text.isascii())
+    return [("name" if is_name else "word", stem(lower) if text.isascii() else lower.rstrip("ー"))]
+
+
+def _time(token: re.Match[str]) -> str:
+    hour = int(token["hour"])
+    if token["half"]:
+        hour = hour % 12 + 12 * (token["half"].lower() == "p")
+    minute = 30 if token["thirty"] else int(token["minute"] or token["minutes"] or token["past"] or 0)
+    return f"{hour}:{minute:02}"
+
+
+def _without_endings(terms: list[Term]) -> Iterator[Term]:
+    """Drops the kana that inflect the character before them."""
+    inflects = -1
+    for term in terms:
+        if term.kind == "word" and re.fullmatch(f"[{_HIRAGANA}]", term.text) and term.start <= inflects:
+            continue
+        if re.search(f"[{_HAN}]", term.text):
+            inflects = term.start + len(term.text) + 1
+        elif term.kind in ("link", "equals", "join"):
+            inflects = -1
+        yield term
+
+
+def keys(terms: Iterable[Term]) -> frozenset[str]:
+    return frozenset(term.key for term in terms if term.kind in CONTENT)
