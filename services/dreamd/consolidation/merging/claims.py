@@ -46,16 +46,29 @@ class Claim:
     def keys(self) -> frozenset[str]:
         return keys(self.terms)
 
+    @cached_property
+    def understood(self) -> frozenset[str]:
+        """Its keys, and what goes without saying: its headings, and that "on Mondays" is weekly."""
+        found = set(self.keys | self.scope.implied)
+        if any(term.kind == "scoping" and term.key.endswith("day") for term in self.terms):
+            found |= {"week", "day"}
+        if any(term.kind == "number" and ":" in term.key for term in self.terms):
+            found.add("day")
+        return frozenset(found)
+
     @property
     def place(self) -> tuple[object, ...]:
         return self.entry.path, self.entry.headings, self.entry.parents
 
+    @property
+    def is_step(self) -> bool:
+        return any(map(str.isdigit, self.entry.marker))
+
     @cached_property
     def removable(self) -> bool:
         """A step may be meant twice, and nested or pointing lines need their neighbours."""
-        entry = self.entry
-        is_step = any(map(str.isdigit, entry.marker))
-        return not (is_step or entry.has_children or self.text.endswith(":") or _POINTING.match(self.text))
+        leans = self.entry.has_children or self.text.endswith(":") or _POINTING.match(self.text)
+        return not (self.is_step or leans)
 
     def holds_the_extras_of(self, other: "Claim") -> bool:
         """Whether it has what the other's plain words do not show: reasons, link targets, the case of code."""

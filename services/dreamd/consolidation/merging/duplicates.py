@@ -69,7 +69,9 @@ class Duplicates:
             for keeper, duplicate in ((one, other), (other, one)):
                 if (shared := overlap(keeper, duplicate)) and _may_drop(keeper, duplicate):
                     found.append(Candidate(keeper, duplicate, shared, cosine))
-                    break
+                    # Where each has words of its own, only the judge can say which is the fuller.
+                    if not shared.lost or shared.same_frame:
+                        break
         return found
 
     def _drop(self, pairs: Iterable[tuple[Claim, Claim]]) -> set[int]:

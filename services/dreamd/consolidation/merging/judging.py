@@ -7,13 +7,13 @@ from dreamd.consolidation.encoders import Encoders
 from dreamd.consolidation.host import Host
 from dreamd.consolidation.merging.claims import Claim
 from dreamd.consolidation.merging.coverage import Overlap
-from dreamd.consolidation.merging.terms import Term, unspaced
+from dreamd.consolidation.merging.terms import spell
 
-# Entailment that is enough when the words already agree, and when they do not.
-_LIKELY, _SURE = 0.5, 0.9
+# Least entailments. The more that the words agree, the less is asked of the judge, which doubts terse notes.
+_POSSIBLE, _LIKELY, _SURE = 0.25, 0.4, 0.9
 # The least cosine of two statements with different words, and of the words in which they differ.
-_REWORDED_COSINE = 0.7
-_SYNONYM_COSINE = 0.5
+_REWORDED_COSINE = 0.6
+_SYNONYM_COSINE = 0.4
 # One word for another in the same frame is nearly always another fact.
 _SAME_FRAME_COSINE = 0.8
 
@@ -48,17 +48,23 @@ def _questions(candidate: Candidate) -> list[tuple[str, str, float]]:
     The duplicate must also entail the keeper's core, or "Likes tea" would be lost to "Likes green tea".
     """
     overlap, keeper, duplicate = candidate.overlap, candidate.keeper.text, candidate.duplicate.text
-    forward = (keeper, duplicate, _SURE if overlap.lost or overlap.other_verb else _LIKELY)
-    if overlap.lost or overlap.gained or overlap.other_verb:
-        return [(duplicate, overlap.core, _SURE), forward]
-    return [forward]
+    if overlap.other_grammar or (overlap.lost and overlap.gained and not overlap.anchored):
+        forward, back = _SURE, _SURE
+    elif overlap.lost:
+        forward, back = _SURE, _LIKELY
+    elif overlap.gained:
+        forward, back = _LIKELY, _LIKELY
+    else:
+        return [(keeper, duplicate, _POSSIBLE if overlap.whole else _LIKELY)]
+    questions = [(duplicate, overlap.core, back), (keeper, duplicate, forward)]
+    return sorted(questions, key=lambda question: -question[2])
 
 
 async def _plausible(candidates: Sequence[Candidate], models: Encoders, host: Host) -> list[Candidate]:
     """Where each has words that the other lacks, those must be alike."""
     close = [one for one in candidates if not one.overlap.lost or one.cosine >= _REWORDED_COSINE]
     exchanged = [one for one in close if one.overlap.lost and one.overlap.gained]
-    phrases = [_phrase(terms) for one in exchanged for terms in (one.overlap.lost, one.overlap.gained)]
+    phrases = [spell(terms).lower() for one in exchanged for terms in (one.overlap.lost, one.overlap.gained)]
     vectors = await models.embedder.embed(phrases, host)
     alike = [
         one
@@ -66,7 +72,3 @@ async def _plausible(candidates: Sequence[Candidate], models: Encoders, host: Ho
         if lost @ gained >= (_SAME_FRAME_COSINE if one.overlap.same_frame else _SYNONYM_COSINE)
     ]
     return [one for one in close if not (one.overlap.lost and one.overlap.gained)] + alike
-
-
-def _phrase(terms: Sequence[Term]) -> str:
-    return "".join(term.text if unspaced(term.text) else f" {term.text.lower()} " for term in terms).strip()

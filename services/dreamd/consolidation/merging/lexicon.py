@@ -12,6 +12,7 @@ What it may also be:
 
 - `adding` starts a detail that leaves the words before it true; `narrowing` starts a condition.
 - `lead_ins` start or end a clause that governs the next one.
+- `towards` and `away` give a direction.
 - `pointing` opens a statement that leans on its neighbours.
 - `filler` headings say nothing of their entries, and `topics` only sort them.
 - `as_of` marks the date on which a statement held. `clock` and `half_past` follow an hour.
@@ -61,7 +62,7 @@ def stem(word: str) -> str:
         if word.endswith(suffix) and len(word) - len(suffix) >= 3:
             word = word.removesuffix(suffix)
             break
-    if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
+    if len(word) > 3 and word[-1] in ("e", "y", word[-2]):
         word = word[:-1]
     return word
 
@@ -76,7 +77,7 @@ def _meanings() -> dict[str, list[tuple[Kind, str]]]:
             for key, words in language.get(name, {}).items():
                 for word in _split(words):
                     meanings[word].append((kind, key))
-    return dict(meanings)
+    return {word: list(dict.fromkeys(found)) for word, found in meanings.items()}
 
 
 # A cue word's kinds, each with the key that its synonyms share. "dislike" is a negation and the soft verb "like".

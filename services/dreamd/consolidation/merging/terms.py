@@ -111,3 +111,7 @@ def _without_endings(terms: list[Term]) -> Iterator[Term]:
 
 def keys(terms: Iterable[Term]) -> frozenset[str]:
     return frozenset(term.key for term in terms if term.kind in CONTENT)
+
+
+def spell(terms: Iterable[Term]) -> str:
+    return " ".join("".join(t.text if unspaced(t.text) else f" {t.text} " for t in terms).split())

@@ -1,0 +1,63 @@
+"""Whether the same words play the same parts in two statements. The judge often misses a swap."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+
+from dreamd.consolidation.merging.lexicon import cues
+from dreamd.consolidation.merging.terms import CONTENT, Term, unspaced
+
+_DIRECTIONS = {word: name for name in ("towards", "away") for word in cues(name)}
+
+
+def negations(terms: Sequence[Term]) -> int:
+    return sum(term.kind == "negation" for term in terms)
+
+
+def roles_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
+    numbers = [[term.key for term in terms if term.kind == "number"] for terms in (one, other)]
+    ends = _ends(other)
+    return (
+        negations(one) != negations(other)
+        or (numbers[0] != numbers[1] and Counter(numbers[0]) == Counter(numbers[1]))
+        or any(ends.get(key, direction) != direction for key, direction in _ends(one).items())
+        or _swapped(one, other)
+    )
+
+
+def _ends(terms: Sequence[Term]) -> dict[str, str]:
+    """The terms that something goes to or comes from. Japanese puts the marker after its noun."""
+    ends = {}
+    for first, second in pairwise(terms):
+        marker, noun = (second, first) if "ぁ" <= second.key[0] <= "ゟ" else (first, second)
+        if marker.key in _DIRECTIONS and noun.kind in CONTENT:
+            ends[noun.key] = _DIRECTIONS[marker.key]
+    return ends
+
+
+def _swapped(one: Sequence[Term], other: Sequence[Term]) -> bool:
+    """Whether two terms have each other's neighbours, as in "A owes B" and "B owes A"."""
+    here, there = _positions(one), _positions(other)
+    for x, y in combinations([key for key in here if key in there], 2):
+        between = one[here[x] + 1 : here[y]]
+        if there[x] < there[y] or (len(between) == 1 and between[0].kind in ("equals", "join")):
+            continue
+        for side in (-1, 1):
+            mine = [_beside(one, here[key] + side) for key in (x, y)]
+            theirs = [_beside(other, there[key] + side) for key in (y, x)]
+            if mine == theirs and not any(_is_copula(one, here[key] + side) for key in (x, y)):
+                return True
+    return False
+
+
+def _is_copula(terms: Sequence[Term], at: int) -> bool:
+    return 0 <= at < len(terms) and terms[at].kind == "equals" and not unspaced(terms[at].text)
+
+
+def _positions(terms: Sequence[Term]) -> dict[str, int]:
+    counts = Counter(term.key for term in terms)
+    return {term.key: at for at, term in enumerate(terms) if term.kind in CONTENT and counts[term.key] == 1}
+
+
+def _beside(terms: Sequence[Term], at: int) -> str:
+    return terms[at].key if 0 <= at < len(terms) else ""
