@@ -108,7 +108,7 @@ class Dream(Outgoing):
     type: Literal["dream"] = "dream"
     status: Status
     inputs: list[Input]
-    outputs: list[Output] = []
+    outputs: list[Output] = Field(default=[])
     model: Model
     instructions: str = ""
     usage: Usage = Usage()

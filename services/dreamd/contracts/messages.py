@@ -33,8 +33,8 @@ class NoData(Incoming):
 
 class _Command(BaseModel):
     specversion: Literal["1.0"]
-    id: str = Field(min_length=1)
-    source: str = Field(min_length=1)
+    id: CallerId
+    source: CallerId
     subject: DreamId = Field(description="The dream's id, which the sender of the request picks.")
     workspace: CallerId = DEFAULT_WORKSPACE
 

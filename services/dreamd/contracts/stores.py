@@ -34,6 +34,11 @@ class StoreUpdate(Incoming):
     metadata: Metadata | None = Field(default=None, description="Replaces the metadata whole.")
 
 
+class StoreQuery(PageQuery):
+    system_managed: bool | None = None
+    identity_id: CallerId | None = None
+
+
 class BindingInfo(Outgoing):
     identity_template_count: int
 
