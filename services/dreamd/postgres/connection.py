@@ -1,0 +1,39 @@
+"""What every query module shares."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import asyncpg
+
+if TYPE_CHECKING:
+    Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
+else:
+    Connection = asyncpg.pool.PoolConnectionProxy
+
+# Advisory locks have two numbers. The first says what kind of thing the second names.
+_JOB, _NAME = 0x64726D01, 0x64726D02
+
+# KEY SHARE only keeps the row from being erased, and NO KEY UPDATE only keeps other writers out.
+# So a request for a dream never waits for a write, and no dream is created on what is being erased.
+RowLock = Literal["KEY SHARE", "NO KEY UPDATE", "UPDATE"]
+Job = Literal["migrate", "relay", "policy", "retention"]
+
+
+async def lock_job(conn: Connection, job: Job) -> None:
+    """Wait until no other replica does this job. Held until the transaction ends."""
+    await conn.execute("SELECT pg_advisory_xact_lock($1, hashtext($2))", _JOB, job)
+
+
+async def lock_names(conn: Connection, names: Sequence[str]) -> None:
+    """Lock things that may have no row yet, in an order that all callers share."""
+    await conn.execute(
+        """SELECT count(pg_advisory_xact_lock($1, key))
+           FROM (SELECT DISTINCT hashtext(name) AS key FROM unnest($2::text[]) name ORDER BY 1) keys""",
+        _NAME,
+        names,
+    )
+
+
+def columns(rows: Iterable[Sequence[Any]]) -> list[tuple[Any, ...]]:
+    """Rows as one array a column, for `unnest`. There must be at least one row."""
+    return list(zip(*rows, strict=True))

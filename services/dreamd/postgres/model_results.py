@@ -1,0 +1,54 @@
+"""What models have already answered. Writes are fenced, so nothing lands after a dream was stopped."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from dreamd.postgres.connection import Connection, columns
+from dreamd.postgres.leases import Lease
+
+_HELD = "id = $1 AND claim = $2 AND ended_at IS NULL"
+
+
+async def cached(conn: Connection, family_id: str, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+    query = "SELECT key, value FROM model_cache WHERE family_id = $1 AND key = ANY($2)"
+    return {row["key"]: row["value"] for row in await conn.fetch(query, family_id, keys)}
+
+
+async def cache_if_held(
+    conn: Connection, lease: Lease, family_id: str, values: Mapping[bytes, bytes]
+) -> None:
+    await conn.execute(
+        f"""WITH held AS (SELECT FROM dreams WHERE {_HELD} FOR KEY SHARE)
+            INSERT INTO model_cache SELECT $3, v.* FROM held, unnest($4::bytea[], $5::bytea[]) v
+            ON CONFLICT DO NOTHING""",
+        *lease,
+        family_id,
+        *columns(sorted(values.items())),
+    )
+
+
+async def drop_caches(conn: Connection, store_ids: Collection[str]) -> None:
+    """Of these stores' whole families."""
+    await conn.execute(
+        "DELETE FROM model_cache WHERE family_id = ANY(ARRAY(SELECT family_id FROM stores WHERE id = ANY($1)))",
+        store_ids,
+    )
+
+
+async def saved_call(conn: Connection, dream_id: str, key: bytes) -> str | None:
+    reply = await conn.fetchval(
+        "SELECT reply FROM saved_calls WHERE dream_id = $1 AND key = $2", dream_id, key
+    )
+    return None if reply is None else bytes(reply).decode()
+
+
+async def save_call_if_held(
+    conn: Connection, lease: Lease, key: bytes, reply: str, usage_by_model: str
+) -> None:
+    await conn.execute(
+        f"""WITH held AS (UPDATE dreams SET usage_by_model = $5 WHERE {_HELD} RETURNING id)
+            INSERT INTO saved_calls SELECT id, $3, $4 FROM held ON CONFLICT DO NOTHING""",
+        *lease,
+        key,
+        reply.encode(errors="replace"),
+        usage_by_model,
+    )

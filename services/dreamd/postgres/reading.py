@@ -1,0 +1,97 @@
+"""What a dream has to read."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from dreamd.consolidation.material import Conversation, Message
+from dreamd.lifecycle.state import DreamState
+from dreamd.postgres import stores
+from dreamd.postgres.connection import Connection, columns
+
+
+class Unread(NamedTuple):
+    session_id: str
+    size: int
+
+
+class Settled(NamedTuple):
+    """A store's mark from the dream that left it tidy, and its files' (path, hash) as they are now."""
+
+    mark: str
+    digests: list[tuple[str, str]]
+
+
+async def settled_stores(conn: Connection, store_ids: Collection[str]) -> dict[str, Settled]:
+    rows = await conn.fetch(
+        """SELECT id, lineage->>'settled' AS mark, files.* FROM stores s, LATERAL (
+               SELECT array_agg(path) AS paths, array_agg(encode(sha256, 'hex')) AS hashes
+               FROM memories WHERE store_id = s.id) files
+           WHERE id = ANY($1) AND entry_count > 0 AND lineage->>'settled' IS NOT NULL""",
+        store_ids,
+    )
+    return {
+        row["id"]: Settled(row["mark"], list(zip(row["paths"], row["hashes"], strict=True))) for row in rows
+    }
+
+
+async def unread_sessions(conn: Connection, states: Sequence[DreamState]) -> dict[str, list[Unread]]:
+    """By dream, oldest first: those of its pair, its store and its store's ancestors with unread messages."""
+    if not states:
+        return {}
+    rows = await conn.fetch(
+        """WITH d AS MATERIALIZED (
+               SELECT d.*, s.family_id, s.lineage->'read' AS read
+               FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[])
+                    d (id, store_id, workspace, identity_id, template_id) JOIN stores s ON s.id = d.store_id)
+           SELECT d.id AS dream_id, d.store_id AS input_id, s.id, s.store_id AS owner_id, s.size
+           FROM d, LATERAL (
+               SELECT * FROM sessions WHERE family_id = d.family_id
+               UNION ALL
+               SELECT * FROM sessions
+               WHERE workspace = d.workspace AND identity_id = d.identity_id AND template_id = d.template_id) s
+           WHERE s.message_count > coalesce((d.read->>s.id)::int, 0) ORDER BY s.created_at, s.id""",
+        *columns((s.dream.id, s.target.store_id, *(s.target.pair or (None, None, None))) for s in states),
+    )
+    unread = defaultdict(list)
+    ancestries: dict[str, set[str]] = {}
+    for dream_id, input_id, session_id, owner_id, size in rows:
+        if owner_id and input_id not in ancestries:
+            ancestries[input_id] = await stores.ancestry(conn, input_id)
+        if owner_id is None or owner_id in ancestries[input_id]:
+            unread[dream_id].append(Unread(session_id, size))
+    return unread
+
+
+def _time(stated: str | None) -> datetime | None:
+    return datetime.fromisoformat(stated) if stated else None
+
+
+async def load_for(conn: Connection, dream_id: str, session_ids: Sequence[str]) -> list[Conversation]:
+    """Those that still exist, in the order given. Records the dream as their reader."""
+    if not session_ids:
+        return []
+    sessions = await conn.fetch(
+        """WITH found AS (SELECT * FROM sessions WHERE id = ANY($2) FOR KEY SHARE),
+           recorded AS (INSERT INTO dream_sessions SELECT id, $1 FROM found ON CONFLICT DO NOTHING)
+           SELECT id, stated_time, created_at, metadata->>'cwd' AS cwd FROM found""",
+        dream_id,
+        session_ids,
+    )
+    messages = defaultdict(list)
+    query = "SELECT * FROM messages WHERE session_id = ANY($1) ORDER BY session_id, index"
+    for session_id, index, role, content, said in await conn.fetch(query, session_ids):
+        messages[session_id].append(Message(index, role, json.loads(content), _time(said)))
+    found = {
+        session_id: Conversation(
+            session_id,
+            messages[session_id],
+            created_at=_time(said),
+            imported_at=created_at,
+            project_folder=cwd,
+        )
+        for session_id, said, created_at, cwd in sessions
+    }
+    return [found[session_id] for session_id in session_ids if session_id in found]
