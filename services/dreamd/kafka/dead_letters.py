@@ -1,0 +1,31 @@
+"""Records that could not be handled, kept as they came."""
+
+from aiokafka import ConsumerRecord
+
+from dreamd.kafka.producer import Record
+
+HEADER_PREFIX = "dreamd-"
+# The broker's default limit is a little over 1,000,000 bytes, and a compressed record may be far larger.
+_VALUE_BYTES = 900_000
+_KEY_AND_HEADER_BYTES = 50_000
+
+
+def dead_letter(record: ConsumerRecord, reason: str) -> Record:
+    key, value = record.key, record.value
+    headers = [(name, text) for name, text in record.headers if not name.startswith(HEADER_PREFIX)]
+    notes = {
+        "reason": reason,
+        "origin-topic": record.topic,
+        "origin-partition": record.partition,
+        "origin-offset": record.offset,
+    }
+    if len(value or b"") > _VALUE_BYTES:
+        value, notes["truncated"] = value[:_VALUE_BYTES], "true"
+    # Each header also costs a few bytes of framing.
+    if (
+        len(key or b"") + sum(len(n.encode()) + len(text or b"") + 8 for n, text in headers)
+        > _KEY_AND_HEADER_BYTES
+    ):
+        key, headers, notes["truncated"] = None, [], "true"
+    headers += [(HEADER_PREFIX + name, str(note).encode()) for name, note in notes.items()]
+    return Record("dead-letters", key, value, headers)
