@@ -1,0 +1,93 @@
+"""Wires the command consumer."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+
+import structlog
+from aiokafka import ConsumerRecord
+
+from dreamd.commands.decoding import NotACloudEvent, Received, decode
+from dreamd.commands.replying import answer_all
+from dreamd.contracts.errors import Refusal
+from dreamd.handling.relay import relaying
+from dreamd.kafka import topics
+from dreamd.kafka.consumer import consume
+from dreamd.kafka.dead_letters import dead_letter
+from dreamd.kafka.producer import Producer, Record
+from dreamd.postgres.database import Database, open_database
+from dreamd.postgres.doorbell import Doorbell, listen
+from dreamd.runtime import metrics
+from dreamd.runtime.health import Health
+from dreamd.runtime.loops import Alarm, Outage, in_background
+from dreamd.runtime.settings import Settings
+
+log = structlog.get_logger()
+
+
+@dataclass
+class _Consumer:
+    settings: Settings
+    database: Database
+    producer: Producer
+    doorbell: Doorbell
+    relay: Alarm
+
+    async def handle(self, records: Sequence[ConsumerRecord]) -> None:
+        if dead_letters := await self._answer(records):
+            await self.producer.publish(dead_letters)
+            metrics.DEAD_LETTERS.inc(len(dead_letters))
+            log.warning("records were dead-lettered", count=len(dead_letters))
+
+    async def _answer(self, records: Sequence[ConsumerRecord]) -> list[Record]:
+        """Returns the dead letters. Only an outage passes through, so no record can stop the consumer."""
+        batch, dead_letters = [], []
+        try:
+            for record in records:
+                try:
+                    batch.append(decode(record))
+                except NotACloudEvent as cause:
+                    dead_letters.append(dead_letter(record, str(cause)))
+            if batch:
+                await self._commit(batch)
+        except Outage:
+            raise
+        except Exception as error:
+            if len(records) > 1:
+                return [letter for record in records for letter in await self._answer([record])]
+            log.exception("a command could not be handled", offset=records[0].offset)
+            return [dead_letter(records[0], f"Handling it raised {type(error).__name__}.")]
+        return dead_letters
+
+    async def _commit(self, batch: Sequence[Received]) -> None:
+        answered = await self.database.transact(answer_all, batch, self.settings.max_pending_dreams)
+        self.relay.ring()
+        metrics.COMMANDS.labels("repeated").inc(len(batch) - len(answered))
+        for received, answer in answered:
+            outcome = "rejected" if isinstance(answer, Refusal) else "accepted"
+            metrics.COMMANDS.labels(outcome).inc()
+            if isinstance(answer, Refusal):
+                log.info("command rejected", code=answer.code, traceparent=received.traceparent)
+            else:
+                log.info("command accepted", dream_id=received.subject, traceparent=received.traceparent)
+                if answer:
+                    self.doorbell.ring("dreamd_stopped" if answer.ended_at else "dreamd_pending")
+
+
+@asynccontextmanager
+async def running(settings: Settings, health: Health) -> AsyncIterator[None]:
+    await topics.ensure_topics(settings)
+    async with (
+        open_database(settings, wait=True) as database,
+        relaying(settings, database) as relay,
+        aclosing(Producer(settings)) as producer,
+    ):
+        doorbell = Doorbell(database)
+        consumer = _Consumer(settings, database, producer, doorbell, relay)
+        async with in_background(
+            consume(settings, "commands", "commands", consumer.handle),
+            doorbell.run(),
+            listen(settings, {"dreamd_messages": relay}),
+        ):
+            with health.probing("commands", postgres=database.probe, kafka=lambda: topics.probe(settings)):
+                yield

@@ -1,0 +1,26 @@
+"""Reading what the write side knows of one dream. Each function raises Refused."""
+
+from dreamd.contracts.errors import Refused, not_found
+from dreamd.contracts.report import Notice, Report
+from dreamd.lifecycle.state import DreamState
+from dreamd.postgres import dreams, reports
+from dreamd.postgres.connection import Connection
+
+
+async def state(conn: Connection, workspace: str, dream_id: str) -> DreamState:
+    if found := await dreams.get(conn, workspace, dream_id):
+        return found
+    raise Refused(not_found("dream"))
+
+
+async def report(conn: Connection, workspace: str, dream_id: str) -> Report:
+    """A dream that has not completed has changed nothing, and its report says so."""
+    dream = await state(conn, workspace, dream_id)
+    if dream.dream.ended_at and (stored := await reports.get(conn, dream_id)):
+        return stored
+    message = f"The dream's status is {dream.dream.status}, so it has changed nothing."
+    return Report(
+        input_memory_store_id=dream.target.store_id,
+        usage_by_model=list(dream.usage_by_model),
+        notices=[Notice(code="dream_not_completed", message=message)],
+    )

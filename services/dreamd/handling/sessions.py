@@ -1,0 +1,87 @@
+"""The rules for importing a session, or more of one."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from dreamd.consolidation.secrets import mask
+from dreamd.contracts.errors import Refused, conflict, not_found
+from dreamd.contracts.sessions import Session, SessionImport
+from dreamd.handling import default_memory
+from dreamd.handling import stores as store_rules
+from dreamd.lifecycle.state import Pair
+from dreamd.postgres import sessions
+from dreamd.postgres.connection import Connection
+from dreamd.postgres.sessions import StoredMessage
+
+
+class Masked(NamedTuple):
+    """An import that is fit to store."""
+
+    given: SessionImport
+    messages: Sequence[StoredMessage]
+
+
+def _mask_json(value: Any) -> Any:
+    if isinstance(value, str):
+        return mask(value)
+    if isinstance(value, list):
+        return [_mask_json(item) for item in value]
+    if isinstance(value, dict):
+        return {mask(key): _mask_field(key, item) for key, item in value.items()}
+    return value
+
+
+def _mask_field(key: str, value: Any) -> Any:
+    """In `{"password": "…"}` only the key shows that the value is a secret."""
+    label = f"{key}: "
+    if isinstance(value, str) and len(value) < 1000 and (labelled := mask(label + value)).startswith(label):
+        value = labelled.removeprefix(label)
+    return _mask_json(value)
+
+
+def masked(given: SessionImport) -> Masked:
+    """Blocks for a time that grows with the text, so call it in a thread."""
+    messages = [
+        StoredMessage(
+            message.role,
+            json.dumps(_mask_json(message.content), ensure_ascii=False),
+            message.created_at.isoformat() if message.created_at else None,
+        )
+        for message in given.messages
+    ]
+    labels = {"title": _mask_json(given.title), "metadata": _mask_json(given.metadata)}
+    return Masked(given.model_copy(update=labels), messages)
+
+
+async def get(conn: Connection, workspace: str, session_id: str) -> Session:
+    if session := await sessions.get(conn, workspace, session_id):
+        return session
+    raise Refused(not_found("session"))
+
+
+async def store(conn: Connection, workspace: str, imported: Masked) -> Session:
+    """Call in a transaction. Raises Refused."""
+    given, messages = imported
+    if given.identity_id and given.template_id:
+        await default_memory.lock_or_create(conn, Pair(workspace, given.identity_id, given.template_id))
+    elif given.memory_store_id:
+        await store_rules.lock(conn, workspace, given.memory_store_id, "KEY SHARE")
+    session = await sessions.lock_by_external_id(conn, workspace, given) if given.external_id else None
+    session = session or await sessions.create(conn, workspace, given)
+    if given.first_index > session.message_count:
+        message = f"The session has {session.message_count} messages, so this first_index leaves a gap."
+        raise Refused(conflict("session_conflict", message))
+    overlap = await sessions.stored_messages(conn, session.id, given.first_index, len(messages))
+    for index, (old, new) in enumerate(zip(overlap, messages, strict=False), given.first_index):
+        if not _same(old, new):
+            raise Refused(conflict("session_conflict", f"Message {index} differs from the one stored."))
+    return await sessions.grow(conn, session, messages[len(overlap) :], given)
+
+
+def _same(old: StoredMessage, new: StoredMessage) -> bool:
+    # The stored one is masked again, because a later release may know more kinds of secret.
+    return old.role == new.role and (
+        old.content_json == new.content_json
+        or _mask_json(json.loads(old.content_json)) == json.loads(new.content_json)
+    )
