@@ -1,0 +1,70 @@
+"""Which dreams a worker takes next."""
+
+import heapq
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from dreamd.handling.recording import record
+from dreamd.lifecycle import decisions
+from dreamd.postgres import leases
+from dreamd.postgres.connection import Connection
+from dreamd.postgres.leases import Claim
+from dreamd.runtime.settings import Settings
+
+# A dream that kills its worker takes its neighbours' leases with it. From this many lost leases on,
+# a dream runs apart from others like it, so only the guilty one goes on losing attempts.
+_SUSPECT_AFTER = 2
+_NO_LIMIT = 2**31 - 1
+
+
+def fair_shares(
+    waiting: Sequence[tuple[str, int]], held_here: Mapping[str, int], free: int, slots: int
+) -> Counter[str]:
+    """Give each free slot to the workspace that runs the fewest dreams, or else has waited longest.
+
+    No workspace gets a worker's last quarter, so that a newcomer never waits behind one long backlog.
+    """
+    most = slots - slots // 4
+    shares: Counter[str] = Counter()
+    queue = [(running, order, workspace) for order, (workspace, running) in enumerate(waiting)]
+    heapq.heapify(queue)
+    while queue and free:
+        running, order, workspace = heapq.heappop(queue)
+        if held_here.get(workspace, 0) + shares[workspace] < most:
+            shares[workspace] += 1
+            free -= 1
+            heapq.heappush(queue, (running + 1, order, workspace))
+    return shares
+
+
+async def claim(conn: Connection, settings: Settings, held: Sequence[Claim], take_over: bool) -> list[Claim]:
+    """Call in a transaction. Dreams that others left come before new ones."""
+    taken = await _take_over(conn, settings, held) if take_over else []
+    held = [*held, *taken]
+    shares = fair_shares(
+        await leases.waiting_workspaces(conn),
+        Counter(claim.state.workspace for claim in held),
+        settings.worker_slots - len(held),
+        settings.worker_slots,
+    )
+    pending = await leases.claim_pending(conn, shares, settings.lease_seconds)
+    started = [transition for claim in pending for transition in decisions.start(claim.state)]
+    await record(conn, started)
+    return taken + [replace(claim, state=start.state) for claim, start in zip(pending, started, strict=True)]
+
+
+async def _take_over(conn: Connection, settings: Settings, held: Sequence[Claim]) -> list[Claim]:
+    free = settings.worker_slots - len(held)
+    suspect = max(1, min(_SUSPECT_AFTER, settings.max_attempts - 1))
+    has_suspect = any(claim.lost_leases >= suspect for claim in held)
+    own = [claim.lease.dream_id for claim in held]
+    taken: list[Claim] = []
+    for lost_leases, most in (
+        (range(settings.max_attempts, _NO_LIMIT), free),
+        (range(suspect, settings.max_attempts), 0 if has_suspect else 1),
+        (range(suspect), free),
+    ):
+        if limit := min(most, free - len(taken)):
+            taken += await leases.take_over(conn, limit, lost_leases, own, settings.lease_seconds)
+    return taken

@@ -1,0 +1,177 @@
+"""The transactions that end a dream. Each is fenced, and returns the transitions that it recorded."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from dreamd.consolidation.engine import Consolidator
+from dreamd.consolidation.lineage import settled_mark
+from dreamd.consolidation.outcome import Outcome
+from dreamd.contracts.dreams import DreamError, named_sessions
+from dreamd.contracts.report import Notice, Report
+from dreamd.contracts.usage import ModelUsage
+from dreamd.handling.recording import record, record_remounts
+from dreamd.handling.stores import with_files
+from dreamd.lifecycle import decisions, failures
+from dreamd.lifecycle.state import DreamState, Pair, Transition
+from dreamd.postgres import dreams, leases, memories, reading, reports, stores
+from dreamd.postgres.connection import Connection
+from dreamd.postgres.leases import Lease
+from dreamd.postgres.mounts import Remount
+from dreamd.postgres.reports import StoredReport
+from dreamd.postgres.stores import Derived, StoreHead
+from dreamd.runtime.ids import new_id, now
+from dreamd.worker.inputs import Snapshot, lock_input, lock_inputs, snapshot_of
+from dreamd.worker.run import Interrupted
+
+
+@dataclass(frozen=True)
+class Result:
+    snapshot: Snapshot
+    outcome: Outcome
+    # Applies the same plan to the store as it is later. Blocks.
+    conclude_on: Callable[[Snapshot], Outcome]
+    notices: Sequence[Notice]
+    usage_by_model: Sequence[ModelUsage]
+
+
+async def lock_running(conn: Connection, lease: Lease) -> DreamState:
+    """Raises Interrupted if a cancel or another worker came first."""
+    for state in await leases.lock_held(conn, [lease]):
+        if state.dream.status == "running":
+            return state
+    raise Interrupted
+
+
+async def complete_settled(
+    conn: Connection, held: Sequence[Lease], consolidator: Consolidator
+) -> list[Transition]:
+    """Complete, all at once and without loading any text, those dreams that have nothing new to work on."""
+    states = [
+        state
+        for state in await leases.lock_held(conn, held)
+        if state.dream.status == "running" and not named_sessions(state.dream.inputs)
+    ]
+    heads = await lock_inputs(conn, states)
+    states = [state for state, head in zip(states, heads, strict=True) if isinstance(head, StoreHead)]
+    settled = await reading.settled_stores(conn, [state.target.store_id for state in states])
+    states = [
+        state for state in states if _is_settled(state, settled.get(state.target.store_id), consolidator)
+    ]
+    unread = await reading.unread_sessions(conn, states)
+    # Of two dreams on one pair only one can swap its Default Memory. The other goes on, to fail.
+    winners: dict[Pair | str, DreamState] = {}
+    for state in states:
+        if state.dream.id not in unread:
+            winners.setdefault(state.target.pair or state.dream.id, state)
+    if not winners:
+        return []
+    outputs = await _make_outputs(conn, list(winners.values()))
+    await memories.copy(conn, [(state.target.store_id, output) for state, output in outputs])
+    written, ended = [], []
+    for state, output in outputs:
+        report = Report(
+            input_memory_store_id=state.target.store_id,
+            usage_by_model=list(state.usage_by_model),
+            notices=consolidator.standing_notices(state.dream.model.id),
+        )
+        written.append(StoredReport(state.dream.id, output, report, {}))
+        ended += decisions.complete(state, output, (), now())
+    await reports.save(conn, written)
+    await record(conn, ended)
+    return ended
+
+
+def _is_settled(state: DreamState, store: reading.Settled | None, consolidator: Consolidator) -> bool:
+    recipe = consolidator.recipe(state.dream.model.id, state.dream.instructions)
+    return store is not None and store.mark == settled_mark(recipe, store.digests)
+
+
+async def complete(conn: Connection, lease: Lease, result: Result) -> list[Transition]:
+    state = decisions.with_usage(await lock_running(conn, lease), result.usage_by_model)
+    head = await lock_input(conn, state)
+    base, outcome = result.snapshot, result.outcome
+    if state.target.pair and head.revision != base.head.revision:
+        # The agent went on writing, and the output is about to take its store's place.
+        base = await snapshot_of(conn, head)
+        outcome = await asyncio.to_thread(result.conclude_on, base)
+    if base.memories or outcome.files:
+        ((_, output),) = await _make_outputs(conn, [state])
+        touched = await _fill(
+            conn, output, base, outcome, base_is_current=head.revision == base.head.revision
+        )
+        ended = decisions.complete(state, output, touched, now())
+    else:
+        output = None
+        await _remember_reading(conn, head, outcome)
+        ended = decisions.fail(state, failures.NO_OUTPUT, now())
+    report = Report(
+        input_memory_store_id=head.id,
+        changes=list(outcome.changes),
+        conflicts=list(outcome.conflicts),
+        rejected=list(outcome.rejected),
+        sessions=list(outcome.sessions),
+        usage_by_model=list(state.usage_by_model),
+        notices=[*outcome.notices, *result.notices],
+    )
+    await reports.save(conn, [StoredReport(state.dream.id, output, report, outcome.undo_hints)])
+    await record(conn, ended)
+    return ended
+
+
+async def _make_outputs(conn: Connection, states: Sequence[DreamState]) -> list[tuple[DreamState, str]]:
+    """A store for each dream, as yet without files. A pair's takes the place of its Default Memory."""
+    outputs = [(state, new_id("memstore")) for state in states]
+    await stores.derive(
+        conn, [Derived(output, state.target.store_id, bool(state.target.pair)) for state, output in outputs]
+    )
+    if swaps := [(state, pair, output) for state, output in outputs if (pair := state.target.pair)]:
+        await stores.supersede(conn, [(state.target.store_id, output) for state, _, output in swaps])
+        remounts = [(Remount(pair, output), state.dream.id) for state, pair, output in swaps]
+        await record_remounts(conn, remounts, "replaced")
+    return outputs
+
+
+async def _fill(
+    conn: Connection, store_id: str, base: Snapshot, outcome: Outcome, *, base_is_current: bool
+) -> set[str]:
+    """Returns the paths that differ from the base."""
+    output = with_files(base.memories, store_id, outcome.files)
+    # Text that was overwritten during the dream may be gone from the database.
+    stored = {memory.content_sha256 for memory in base.memories.values()} if base_is_current else set()
+    await memories.save(conn, base.head.workspace, store_id, output.values(), stored)
+    await stores.recount(conn, store_id)
+    await stores.set_lineage(conn, store_id, outcome.lineage.model_dump_json())
+    return {path for path in {*output, *base.memories} if output.get(path) is not base.memories.get(path)}
+
+
+async def _remember_reading(conn: Connection, head: StoreHead, outcome: Outcome) -> None:
+    """With no output store to inherit it, how far the dream read is noted on its input."""
+    lineage = (await snapshot_of(conn, head)).lineage
+    read = lineage.read | {id_: max(n, lineage.read.get(id_, 0)) for id_, n in outcome.lineage.read.items()}
+    await stores.set_lineage(conn, head.id, lineage.model_copy(update={"read": read}).model_dump_json())
+
+
+async def fail(
+    conn: Connection, lease: Lease, error: DreamError, usage: Sequence[ModelUsage]
+) -> list[Transition]:
+    ended = decisions.fail(decisions.with_usage(await lock_running(conn, lease), usage), error, now())
+    await record(conn, ended)
+    return ended
+
+
+async def let_go(conn: Connection, lease: Lease, usage: Sequence[ModelUsage]) -> None:
+    """After an interruption: hand a running dream over, or say what a canceled one used in the end."""
+    for held in await leases.lock_held(conn, [lease]):
+        state = decisions.with_usage(held, usage)
+        if state.dream.status == "running":
+            await dreams.update(conn, [state])
+        else:
+            await record(conn, decisions.announce_usage(state))
+        await leases.give_up_held(conn, lease)
+
+
+async def announce_usage(conn: Connection, lease: Lease, usage: Sequence[ModelUsage]) -> None:
+    for state in await leases.lock_held(conn, [lease]):
+        if state.dream.status == "running":
+            await record(conn, decisions.announce_usage(decisions.with_usage(state, usage)))

@@ -1,0 +1,116 @@
+"""Takes claimed dreams to their end."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Concatenate, ParamSpec, TypeVar
+
+import structlog
+
+from dreamd.consolidation.engine import Consolidator
+from dreamd.consolidation.host import ModelError
+from dreamd.consolidation.outcome import Outcome, conclude
+from dreamd.contracts.dreams import DreamError
+from dreamd.contracts.fields import scrub
+from dreamd.lifecycle import failures
+from dreamd.lifecycle.state import Transition
+from dreamd.postgres.connection import Connection
+from dreamd.postgres.database import Database
+from dreamd.postgres.leases import Lease
+from dreamd.runtime import metrics
+from dreamd.runtime.loops import Alarm, despite_outages
+from dreamd.runtime.settings import Settings
+from dreamd.worker import completion
+from dreamd.worker.inputs import Failure, Loaded, Snapshot, load
+from dreamd.worker.run import Interrupted, PastDeadline, Run
+
+P = ParamSpec("P")
+T = TypeVar("T")
+log = structlog.get_logger()
+
+
+async def _load_held(conn: Connection, lease: Lease) -> Loaded:
+    return await load(conn, await completion.lock_running(conn, lease))
+
+
+@dataclass(frozen=True)
+class Executor:
+    settings: Settings
+    database: Database
+    consolidator: Consolidator
+    relay: Alarm
+
+    async def complete_settled(self, runs: Sequence[Run]) -> set[str]:
+        """Returns the ids of the dreams that needed no work."""
+        held = [run.lease for run in runs if run.claim.lost_leases < self.settings.max_attempts]
+        try:
+            ended = await self._transact(completion.complete_settled, held, self.consolidator) if held else []
+        except Exception:
+            # Each then goes the long way, alone, where a fault can fail no other.
+            log.exception("a batch of dreams could not be completed")
+            return set()
+        self._count(ended)
+        return {transition.state.dream.id for transition in ended}
+
+    async def execute(self, run: Run) -> None:
+        state = run.claim.state
+        structlog.contextvars.bind_contextvars(dream_id=state.dream.id, traceparent=state.traceparent)
+        try:
+            try:
+                self._count(await self._transact(completion.complete, run.lease, await self._work(run)))
+            except Interrupted:
+                raise
+            except Exception as error:
+                self._count(await self._transact(completion.fail, run.lease, _error_of(error), run.spent()))
+        except Interrupted:
+            log.info("dream interrupted")
+            await self._transact(completion.let_go, run.lease, run.spent())
+            self.relay.ring()
+
+    async def _work(self, run: Run) -> completion.Result:
+        if run.claim.lost_leases >= self.settings.max_attempts:
+            raise Failure(failures.ATTEMPTS_EXHAUSTED)
+        async with run.interruptible(self.settings.dream_timeout_seconds):
+            run.progress("loading", 0, 1)
+            loaded = await self._transact(_load_held, run.lease)
+            run.family_id = loaded.snapshot.head.family_id
+            plan = await self.consolidator.plan(loaded.material, run)
+
+            def conclude_on(snapshot: Snapshot) -> Outcome:
+                return conclude(plan, snapshot.files, snapshot.lineage)
+
+            run.progress("saving", 0, 1)
+            outcome = await asyncio.to_thread(conclude_on, loaded.snapshot)
+        return completion.Result(loaded.snapshot, outcome, conclude_on, loaded.notices, run.spent())
+
+    async def _transact(
+        self, work: Callable[Concatenate[Connection, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Safe to repeat after a commit whose answer was lost, because each of ours is fenced."""
+        return await despite_outages("dream", lambda: self.database.transact(work, *args, **kwargs))
+
+    def _count(self, ended: Sequence[Transition]) -> None:
+        if ended:
+            self.relay.ring()
+        for transition in ended:
+            dream = transition.state.dream
+            outcome = dream.error.type if dream.error else dream.status
+            seconds = ((dream.ended_at or dream.created_at) - dream.created_at).total_seconds()
+            metrics.DREAMS_ENDED.labels(outcome).inc()
+            metrics.DREAM_SECONDS.observe(seconds)
+            log.info(
+                "dream ended", dream_id=dream.id, outcome=outcome, traceparent=transition.state.traceparent
+            )
+
+
+def _error_of(error: Exception) -> DreamError:
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, Failure):
+        return error.error
+    if isinstance(error, PastDeadline):
+        return failures.TIMEOUT
+    if isinstance(error, ModelError):
+        return DreamError(type="model_error", code=error.code, message=scrub(str(error))[:1000])
+    log.error("a dream met an unexpected error", exc_info=error)
+    return failures.INTERNAL
