@@ -1,0 +1,93 @@
+"""What a request passes before its route: the key first, so that a stranger cannot make us read a body."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+from urllib.parse import unquote
+
+from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
+from starlette.datastructures import MutableHeaders
+
+from dreamd.api.backend import backend_of
+from dreamd.contracts import limits
+from dreamd.contracts.errors import ErrorReply, Refusal, Refused, invalid, invalid_field
+from dreamd.postgres import keys
+
+PREFIX = "/api/v1/forward"
+
+_NO_KEY = Refusal(
+    type="authentication_error",
+    code="invalid_api_key",
+    message="Send a valid API key as 'Authorization: Bearer KEY'.",
+)
+
+
+class _BoundedRequest(Request):
+    async def body(self) -> bytes:
+        if not hasattr(self, "_body"):
+            is_import = self.scope["path"].endswith("/sessions/import")
+            self._body = await read_at_most(
+                self, limits.SESSION_IMPORT_BYTES if is_import else limits.REQUEST_BYTES
+            )
+        return self._body
+
+
+async def read_at_most(request: Request, limit: int) -> bytes:
+    too_large = Refused(invalid("request_too_large", f"This request's body is at most {limit:,} bytes."))
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise too_large
+    return bytes(body)
+
+
+def decode_path_params(request: Request) -> None:
+    """Bytes that are not UTF-8 become lone surrogates, which every parameter's type refuses."""
+    encoded = request.path_params
+    request.scope["path_params"] = {
+        name: unquote(encoded[name], errors="surrogateescape") for name in encoded
+    }
+
+
+async def _authenticate(request: Request) -> str:
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and (
+        workspace := await backend_of(request).read(keys.workspace_of, secret.strip())
+    ):
+        return workspace
+    raise Refused(_NO_KEY)
+
+
+class _GuardedRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def guarded(unchecked: Request) -> Response:
+            scope = unchecked.scope
+            scope["workspace"] = await _authenticate(unchecked)
+            for name in unchecked.query_params:
+                if len(unchecked.query_params.getlist(name)) > 1:
+                    raise Refused(invalid_field([name], "must not be repeated"))
+            decode_path_params(unchecked)
+            # Every body is JSON, also when `curl -d` calls it a form. No browser sends our key by itself.
+            MutableHeaders(scope=scope)["content-type"] = "application/json"
+            request = _BoundedRequest(scope, unchecked.receive)
+            await request.body()
+            return await handle(request)
+
+        return guarded
+
+
+def guarded_router(tag: str) -> APIRouter:
+    return APIRouter(
+        prefix=PREFIX,
+        tags=[tag],
+        route_class=_GuardedRoute,
+        responses={
+            "4XX": {"model": ErrorReply, "description": "Refused; nothing changed"},
+            "5XX": {"model": ErrorReply, "description": "Not answered; try again"},
+        },
+    )

@@ -1,0 +1,57 @@
+"""A pair's Default Memory, and the agent's way into it."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from dreamd.api.guard import guarded_router
+from dreamd.api.parameters import NO_BODY, Backend, PairPath
+from dreamd.contracts.fields import MemoryPath
+from dreamd.contracts.pages import Page
+from dreamd.contracts.stores import Deletion, Memory, MemoryPut, Mount, MountList, MountPut, PairMemoryQuery
+from dreamd.handling import default_memory
+from dreamd.postgres import mounts
+
+router = guarded_router("Identities")
+
+_PAIR = "/identities/{identity_id}/templates/{template_id}"
+_MEMORY = _PAIR + "/memories/{path:path}"
+
+
+@router.get(_PAIR + "/memory_stores")
+async def list_mounts(pair: PairPath, backend: Backend) -> MountList:
+    mount = await backend.read(mounts.get, pair)
+    return MountList(data=[mount] if mount else [])
+
+
+@router.get(_PAIR + "/default_memory")
+async def get_default_memory(pair: PairPath, backend: Backend) -> Mount:
+    return await backend.read(default_memory.get, pair)
+
+
+@router.put(_PAIR + "/default_memory")
+async def put_default_memory(pair: PairPath, given: MountPut, backend: Backend) -> Mount:
+    return await backend.write(default_memory.put, pair, given)
+
+
+@router.get(_PAIR + "/memories")
+async def list_pair_memories(
+    pair: PairPath, query: Annotated[PairMemoryQuery, Query()], backend: Backend
+) -> Page[Memory]:
+    return await backend.read(default_memory.list_memories, pair, query)
+
+
+@router.get(_MEMORY)
+async def get_pair_memory(pair: PairPath, path: MemoryPath, backend: Backend) -> Memory:
+    return await backend.read(default_memory.get_memory, pair, path)
+
+
+@router.put(_MEMORY)
+async def put_pair_memory(pair: PairPath, path: MemoryPath, given: MemoryPut, backend: Backend) -> Memory:
+    return await backend.write(default_memory.put_memory, pair, path, given)
+
+
+@router.delete(_MEMORY, dependencies=NO_BODY)
+async def delete_pair_memory(pair: PairPath, path: MemoryPath, backend: Backend) -> Deletion:
+    deleted = await backend.write(default_memory.delete_memory, pair, path)
+    return Deletion(id=deleted.id, type="memory_deleted")
