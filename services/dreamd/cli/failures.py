@@ -39,24 +39,21 @@ def explained_failures() -> Iterator[None]:
 
 
 def _explanation(error: BaseException) -> str | None:
-    from asyncpg import ClientConfigurationError, PostgresError
     from pydantic import ValidationError
 
     from dreamd.embedded.errors import EmbeddedError
     from dreamd.models.checkpoint import ModelUnavailable
+    from dreamd.runtime.loops import Outage
 
     match error:
         case BaseExceptionGroup():
             return _explanation(error.exceptions[0])
         case CommandError() | EmbeddedError() | ModelUnavailable():
             return str(error)
+        case Outage():
+            return f"cannot use {error}"
         case ValidationError():
             return _bad_settings(error)
-        case ClientConfigurationError():
-            return f"DREAMD_DATABASE_URL: {error}"
-        # The classes for a refused login, an unknown database and a missing privilege.
-        case PostgresError(sqlstate=state) if state.startswith(("28", "3D", "42501")):
-            return f"Postgres refused: {error}"
         case OSError(filename=filename) if filename:
             return f"{filename}: {error.strerror}"
     return None

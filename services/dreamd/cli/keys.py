@@ -10,7 +10,7 @@ from dreamd.cli.data_folder import DataOption, data_folder, live_connection
 from dreamd.cli.failures import CommandError
 
 if TYPE_CHECKING:
-    from dreamd.postgres.database import Connection
+    from dreamd.postgres.connection import Connection
 
 _Result = TypeVar("_Result")
 
@@ -76,8 +76,6 @@ def revoke(
 def _in_database(data: Path | None, action: "Callable[[Connection], Awaitable[_Result]]") -> _Result:
     import asyncio
 
-    import asyncpg
-
     from dreamd.cli.environment import read_settings
     from dreamd.postgres.database import open_database
     from dreamd.runtime.logs import configure_logging
@@ -91,11 +89,6 @@ def _in_database(data: Path | None, action: "Callable[[Connection], Awaitable[_R
         settings = settings.model_copy(update={"database_url": connection.database_url})
 
     async def run() -> _Result:
-        # A service waits for its database to come up; a person should be told at once.
-        try:
-            await (await asyncpg.connect(settings.database_url, timeout=10)).close()
-        except (OSError, asyncpg.PostgresError) as error:
-            raise CommandError(f"cannot connect to Postgres: {str(error) or 'timed out'}") from None
         async with open_database(settings) as db, db.connection() as conn:
             return await action(conn)
 
