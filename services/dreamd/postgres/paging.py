@@ -1,5 +1,7 @@
 """Keyset paging."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
@@ -24,7 +26,7 @@ class Where:
         self._conditions: list[str] = []
         self.values: list[Any] = []
 
-    def add(self, condition: str, *values: Any) -> "Where":
+    def add(self, condition: str, *values: Any) -> Where:
         """Each `{}` stands for a value. A condition whose value is None is left out."""
         if not any(value is None for value in values):
             first = len(self.values) + 1
