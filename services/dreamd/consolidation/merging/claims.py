@@ -16,6 +16,8 @@ MAX_CHARACTERS = 600
 _POINTING = re.compile(
     "|".join(re.escape(word) + ("" if unspaced(word) else r"\b") for word in cues("pointing")), re.IGNORECASE
 )
+_PRONOUNS = {word: gender for gender in ("male", "female") for word in cues(gender)}
+_PRONOUN = re.compile("|".join(w if unspaced(w) else rf"\b{w}\b" for w in sorted(_PRONOUNS, reverse=True)))
 _CODE = re.compile(r"`([^`\n]+)`")
 _TARGET = re.compile(r"\]\(([^()\s]+)\)")
 
@@ -55,6 +57,12 @@ class Claim:
         if any(term.kind == "number" and ":" in term.key for term in self.terms):
             found.add("day")
         return frozenset(found)
+
+    @cached_property
+    def gender(self) -> str | None:
+        """Of the first pronoun, which the terms skip."""
+        pronoun = _PRONOUN.search(self.wording)
+        return _PRONOUNS[pronoun[0]] if pronoun else None
 
     @property
     def place(self) -> tuple[object, ...]:

@@ -29,7 +29,19 @@ def core_of(keeper: Claim, duplicate: Claim, *, reworded: bool) -> Sequence[Term
         return ()
     opening_verbs = [term for term in before[:1] if term.kind == "soft"]
     core = [*opening_verbs, *core] if all(term.kind in CONTENT for term in core) else core
-    return core if reworded else _without_other_items(core, duplicate)
+    return core if reworded else _without_versions(_without_other_items(core, duplicate), duplicate)
+
+
+def _without_versions(core: Sequence[Term], duplicate: Claim) -> Sequence[Term]:
+    """Leaves "Runs on Postgres" of "Runs on Postgres 16"."""
+    if negations(core) or any(term.kind == "number" for term in duplicate.terms):
+        return core
+    versions = [
+        number
+        for name, number, after in zip(core, core[1:], [*core[2:], None], strict=False)
+        if name.kind == "name" and number.kind == "number" and (not after or after.kind in ("link", "join"))
+    ]
+    return [term for term in core if term not in versions]
 
 
 def _first_mentions(terms: Sequence[Term], wanted: frozenset[str]) -> list[int]:
@@ -38,12 +50,13 @@ def _first_mentions(terms: Sequence[Term], wanted: frozenset[str]) -> list[int]:
 
 
 def _closing_detail(terms: Sequence[Term], start: int, end: int) -> int | None:
-    """Where "named Biscuit" starts in "Has a dog named Biscuit", or "16" in "Runs on Postgres 16"."""
+    """Where "named Biscuit" starts in "Has a dog named Biscuit"."""
     for at in range(start, end):
         term = terms[at]
-        is_version = term.kind == "number" and terms[at - 1].kind == "name" and at == end - 1
-        adds = term.text.lower() in _ADDING and keys(terms[at:end]) and not negations(terms[:end])
-        if is_version or adds:
+        word, detail = term.text.lower(), terms[at:end]
+        # "at Norrfly" adds, and "at parties" narrows.
+        is_definite = word not in _LEAD_INS or any(later.kind in ("name", "number") for later in detail)
+        if word in _ADDING and is_definite and keys(detail) and not negations(terms[:end]):
             return at
         if term.kind in CONTENT or term.kind == "link":
             break

@@ -40,13 +40,19 @@ class Disagreement:
         else:
             return None
         older, newer = (self.one, self.other) if gap > 0 else (self.other, self.one)
-        return (older, newer) if gap and self.exclusive and older.removable and not older.entry.detail else None
+        return (
+            (older, newer) if gap and self.exclusive and older.removable and not older.entry.detail else None
+        )
 
 
-async def disagreements(claims: Sequence[Claim], places: Places, judge: Judge, host: Host) -> list[Disagreement]:
+async def disagreements(
+    claims: Sequence[Claim], places: Places, judge: Judge, host: Host
+) -> list[Disagreement]:
     suspects = await asyncio.to_thread(lambda: list(_suspects(claims, places)))
     answers = await judge.infer([(_unstamped(pair.one), _unstamped(pair.other)) for pair in suspects], host)
-    return [pair for pair, answer in zip(suspects, answers, strict=True) if answer.contradiction >= _CONTRADICTION]
+    return [
+        pair for pair, answer in zip(suspects, answers, strict=True) if answer.contradiction >= _CONTRADICTION
+    ]
 
 
 def _suspects(claims: Sequence[Claim], places: Places) -> Iterator[Disagreement]:
@@ -59,7 +65,9 @@ def _suspects(claims: Sequence[Claim], places: Places) -> Iterator[Disagreement]
                 fillers[frame, claim.scope.binding].append((claim, filler, exclusive))
     for found in fillers.values():
         match found:
-            case [(one, mine, exclusive), (other, theirs, also)] if mine != theirs and places.agree(one, other):
+            case [(one, mine, exclusive), (other, theirs, also)] if mine != theirs and places.agree(
+                one, other
+            ):
                 yield Disagreement(one, other, exclusive and also)
 
 

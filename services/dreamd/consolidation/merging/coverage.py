@@ -6,22 +6,23 @@ from itertools import pairwise
 
 from dreamd.consolidation.merging.claims import Claim
 from dreamd.consolidation.merging.clauses import core_of
-from dreamd.consolidation.merging.roles import roles_differ
+from dreamd.consolidation.merging.lexicon import cues
+from dreamd.consolidation.merging.roles import roles_differ, swapped, turned_passive
 from dreamd.consolidation.merging.terms import CONTENT, EXACT, Term, spell
+
+_DEGREE = frozenset(cues("degree"))
 
 
 @dataclass(frozen=True)
 class Overlap:
-    """How the part of a keeper that speaks of a duplicate's matter differs from that duplicate."""
+    """How a keeper's core, the part that speaks of a duplicate's matter, differs from that duplicate."""
 
-    # That part, and whether it is the whole keeper.
     core: str
-    whole: bool
     # Words that only the duplicate has, and words that only the core has.
     lost: tuple[Term, ...]
     gained: tuple[Term, ...]
-    # A small word could change the sense: "likes" for "uses", or "works with" for "works for".
-    other_grammar: bool
+    # A small difference could change the sense: "likes" for "uses", "works with" for "works for", "raw eggs".
+    doubtful: bool
     # All else stands in the same order, as in "Likes jazz" and "Likes blues".
     same_frame: bool
     # They are worded apart, yet share a name or a number.
@@ -30,7 +31,7 @@ class Overlap:
 
 def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
     """None where they differ in a value, a name, a negation, a direction or a condition."""
-    if not duplicate.keys or not keeper.keys:
+    if not duplicate.keys or not keeper.keys or {keeper.gender, duplicate.gender} == {"male", "female"}:
         return None
     compounds = _compounds(keeper, duplicate) | _compounds(duplicate, keeper)
     present, known = keeper.keys | keeper.scope.implied | compounds, duplicate.understood | compounds
@@ -43,16 +44,20 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
     if not core or roles_differ(core, duplicate.terms):
         return None
     gained = [term for term in core if term.kind in CONTENT and term.key not in known]
+    gained = [term for term in gained if term.text.lower() not in _DEGREE or lost]
     gained = [term for term in gained if not (term is core[0] and term.key == duplicate.subject)]
     same_frame = _frame(core, gained) == _frame(duplicate.terms, lost)
     if any(term.kind in EXACT for term in gained) or _adds_a_subject(core, gained, duplicate):
         return None
     return Overlap(
         core=_text_of(core, keeper),
-        whole=len(core) == len(keeper.terms),
         lost=tuple(lost),
         gained=tuple(gained),
-        other_grammar=_verbs_differ(core, duplicate.terms) or _links_differ(core, duplicate.terms),
+        doubtful=_modifies(core, gained, keeper)
+        or any(
+            differ(core, duplicate.terms)
+            for differ in (_verbs_differ, _one_word_differs, swapped, turned_passive)
+        ),
         same_frame=same_frame,
         anchored=not same_frame and any(t.kind in ("name", "number") and t.key in known for t in core),
     )
@@ -69,6 +74,8 @@ def _compounds(apart: Claim, joined: Claim) -> set[str]:
 
 
 def _text_of(core: Sequence[Term], keeper: Claim) -> str:
+    if len(core) == len(keeper.terms):
+        return keeper.entry.statement
     first = keeper.terms.index(core[0])
     end = first + len(core)
     if keeper.terms[first:end] != list(core):
@@ -98,10 +105,24 @@ def _verbs_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
     return bool(mine and theirs and mine.isdisjoint(theirs))
 
 
-def _links_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
-    """Whether nothing differs but a small word. People who reword change more than that."""
-    changed = [(x, y) for x, y in zip(one, other, strict=False) if x.key != y.key]
-    return len(one) == len(other) and len(changed) == 1 and all(term.kind == "link" for term in changed[0])
+def _one_word_differs(one: Sequence[Term], other: Sequence[Term]) -> bool:
+    """Whether nothing differs but a link or a tense. Rewording changes more than that."""
+    pairs = zip(one, other, strict=False)
+    changed = [(x, y) for x, y in pairs if x.text.lower().rstrip("s") != y.text.lower().rstrip("s")]
+    match changed:
+        case [(x, y)] if len(one) == len(other):
+            return x.kind == y.kind == "link" or (
+                x.key == y.key and x.text.endswith("ed") != y.text.endswith("ed")
+            )
+    return False
+
+
+def _modifies(core: Sequence[Term], gained: Sequence[Term], keeper: Claim) -> bool:
+    return any(
+        word in gained and noun.kind in ("word", "name") and noun not in gained
+        for word, noun in pairwise(core)
+        if word.start and keeper.text[word.start : noun.start] == f"{word.text} "
+    )
 
 
 def _frame(terms: Sequence[Term], without: Sequence[Term]) -> list[str]:

@@ -36,12 +36,14 @@ class Duplicates:
         while fresh:
             pairs = sorted(await neighbours(self.standing(), self._vectors, fresh) - seen)
             seen.update(pairs)
-            candidates: list[Candidate] = []
+            options: list[list[Candidate]] = []
             for start in range(0, len(pairs), _STEP):
-                candidates += await asyncio.to_thread(self._candidates, pairs[start : start + _STEP])
-            dropped = self._drop(
-                (one.keeper, one.duplicate) for one in await confirmed(candidates, models, host)
-            )
+                some = pairs[start : start + _STEP]
+                options += await asyncio.to_thread(list, filter(None, map(self._candidates, some)))
+            passed = set(await confirmed([first for first, *_ in options], models, host))
+            retries = [second for first, *rest in options if first not in passed for second in rest]
+            passed.update(await confirmed(retries, models, host))
+            dropped = await asyncio.to_thread(self._drop, [(one.keeper, one.duplicate) for one in passed])
             fresh = {number for pair in seen if not dropped.isdisjoint(pair) for number in pair} - dropped
 
     def _drop_copies(self) -> None:
@@ -58,20 +60,21 @@ class Duplicates:
                 ranked = combinations(sorted(keepers, key=self._places.rank), 2)
                 self._drop(pair for pair in ranked if _may_drop(*pair) and self._places.agree(*pair))
 
-    def _candidates(self, pairs: Sequence[Pair]) -> list[Candidate]:
-        found = []
-        for first, second in pairs:
-            one, other = self._claims[first], self._claims[second]
-            if one.wording == other.wording or one.entry.columns or not self._places.agree(one, other):
+    def _candidates(self, pair: Pair) -> list[Candidate]:
+        """Each way round that passes the cheap checks, the better keeper first."""
+        one, other = (self._claims[number] for number in pair)
+        if one.wording == other.wording or one.entry.columns or not self._places.agree(one, other):
+            return []
+        cosine = float(self._vectors[one.number] @ self._vectors[other.number])
+        one, other = sorted((one, other), key=self._places.rank)
+        found: list[Candidate] = []
+        for keeper, duplicate in ((one, other), (other, one)):
+            shared = overlap(keeper, duplicate)
+            if not shared or not _may_drop(keeper, duplicate):
                 continue
-            cosine = float(self._vectors[first] @ self._vectors[second])
-            one, other = sorted((one, other), key=self._places.rank)
-            for keeper, duplicate in ((one, other), (other, one)):
-                if (shared := overlap(keeper, duplicate)) and _may_drop(keeper, duplicate):
-                    found.append(Candidate(keeper, duplicate, shared, cosine))
-                    # Where each has words of its own, only the judge can say which is the fuller.
-                    if not shared.lost or shared.same_frame:
-                        break
+            # Turned round, a pair with words to lose would face the same questions again.
+            if not (found and shared.lost and not shared.anchored):
+                found.append(Candidate(keeper, duplicate, shared, cosine, reversed=keeper is other))
         return found
 
     def _drop(self, pairs: Iterable[tuple[Claim, Claim]]) -> set[int]:

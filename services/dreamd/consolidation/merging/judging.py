@@ -10,7 +10,7 @@ from dreamd.consolidation.merging.coverage import Overlap
 from dreamd.consolidation.merging.terms import spell
 
 # Least entailments. The more that the words agree, the less is asked of the judge, which doubts terse notes.
-_POSSIBLE, _LIKELY, _SURE = 0.25, 0.4, 0.9
+_POSSIBLE, _LIKELY, _SURE = 0.35, 0.5, 0.9
 # The least cosine of two statements with different words, and of the words in which they differ.
 _REWORDED_COSINE = 0.6
 _SYNONYM_COSINE = 0.4
@@ -24,6 +24,8 @@ class Candidate:
     duplicate: Claim
     overlap: Overlap
     cosine: float
+    # The entry that should have stayed did not pass as the keeper, so this is the other way round.
+    reversed: bool
 
 
 async def confirmed(candidates: Sequence[Candidate], models: Encoders, host: Host) -> list[Candidate]:
@@ -47,15 +49,16 @@ def _questions(candidate: Candidate) -> list[tuple[str, str, float]]:
 
     The duplicate must also entail the keeper's core, or "Likes tea" would be lost to "Likes green tea".
     """
-    overlap, keeper, duplicate = candidate.overlap, candidate.keeper.text, candidate.duplicate.text
-    if overlap.other_grammar or (overlap.lost and overlap.gained and not overlap.anchored):
+    overlap = candidate.overlap
+    keeper, duplicate = candidate.keeper.entry.statement, candidate.duplicate.entry.statement
+    if overlap.doubtful or (overlap.lost and overlap.gained and not overlap.anchored):
         forward, back = _SURE, _SURE
     elif overlap.lost:
-        forward, back = _SURE, _LIKELY
+        forward, back = _SURE, _POSSIBLE
     elif overlap.gained:
-        forward, back = _LIKELY, _LIKELY
+        forward, back = _SURE if candidate.reversed else _LIKELY, _POSSIBLE
     else:
-        return [(keeper, duplicate, _POSSIBLE if overlap.whole else _LIKELY)]
+        return [(keeper, duplicate, _SURE if candidate.reversed else _LIKELY)]
     questions = [(duplicate, overlap.core, back), (keeper, duplicate, forward)]
     return sorted(questions, key=lambda question: -question[2])
 

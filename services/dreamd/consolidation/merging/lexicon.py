@@ -12,9 +12,10 @@ What it may also be:
 
 - `adding` starts a detail that leaves the words before it true; `narrowing` starts a condition.
 - `lead_ins` start or end a clause that governs the next one.
-- `towards` and `away` give a direction.
+- `towards` and `away` give a direction, `agent` marks who acts, and `degree` gives only a strength.
+- `male` and `female` are pronouns.
 - `pointing` opens a statement that leans on its neighbours.
-- `filler` headings say nothing of their entries, and `topics` only sort them.
+- `filler` headings say nothing of their entries, and `topics` only sort them, unless they are `opposites`.
 - `as_of` marks the date on which a statement held. `clock` and `half_past` follow an hour.
 """
 
@@ -52,6 +53,13 @@ def cues(name: str) -> list[str]:
     return [word for language in _LANGUAGES for word in _split(language.get(name, ""))]
 
 
+def _table(name: str) -> list[tuple[str, str]]:
+    """Each word with its key."""
+    tables = (language.get(name, {}) for language in _LANGUAGES)
+    return [(word, key) for table in tables for key, words in table.items() for word in _split(words)]
+
+
+OPPOSITES = dict(_table("opposites"))
 _SUFFIXES = cues("suffixes")
 
 
@@ -73,10 +81,8 @@ def _meanings() -> dict[str, list[tuple[Kind, str]]]:
         for word in cues(name):
             meanings[word].append((kind, "not" if kind == "negation" else word))
     for name, kind in _TABLES.items():
-        for language in _LANGUAGES:
-            for key, words in language.get(name, {}).items():
-                for word in _split(words):
-                    meanings[word].append((kind, key))
+        for word, key in _table(name):
+            meanings[word].append((kind, key))
     return {word: list(dict.fromkeys(found)) for word, found in meanings.items()}
 
 

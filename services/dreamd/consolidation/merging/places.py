@@ -6,7 +6,8 @@ from pathlib import PurePosixPath
 from dreamd.consolidation.encoders import Embedder, Vectors
 from dreamd.consolidation.host import Host
 from dreamd.consolidation.merging.claims import Claim
-from dreamd.consolidation.merging.terms import keys, read_terms
+from dreamd.consolidation.merging.lexicon import OPPOSITES
+from dreamd.consolidation.merging.terms import keys, read_terms, unspaced
 
 # How much nearer a statement must be to one topic than to another for it to belong there.
 _TOPIC_MARGIN = 0.1
@@ -39,6 +40,8 @@ class Places:
             or _unshared(other.scope.binding, other, one)
         ):
             return False
+        if _is_bare(one) and _is_bare(other) and one.entry.headings[-1:] != other.entry.headings[-1:]:
+            return False
         titles = _unshared(one.scope.title, one, other), _unshared(other.scope.title, other, one)
         if all(titles):
             return False
@@ -55,7 +58,10 @@ class Places:
             return True
         if any(keys(read_terms(topic)) & one.keys & other.keys for topic in mine | theirs):
             return True
-        return one.entry.path != other.entry.path and abs(self._fit(one) - self._fit(other)) >= _TOPIC_MARGIN
+        sides = [{OPPOSITES.get(topic.removesuffix("s")) for topic in own} - {None} for own in (mine, theirs)]
+        if one.entry.path == other.entry.path or (all(sides) and sides[0] != sides[1]):
+            return False
+        return _reads_alone(one) or abs(self._fit(one) - self._fit(other)) >= _TOPIC_MARGIN
 
     def _fit(self, claim: Claim) -> float:
         vector = self._vectors[claim.number]
@@ -75,6 +81,22 @@ class Places:
             -len(entry.body),
             claim.number,
         )
+
+
+def _is_bare(claim: Claim) -> bool:
+    """A lone "Python" or "Lisbon" means what its heading says."""
+    return all(term.kind in ("word", "name") for term in claim.terms) and 0 < _word_count(claim, "name") < 2
+
+
+def _reads_alone(claim: Claim) -> bool:
+    """A setting, such as "Retention is 30 days", takes its subject from its heading."""
+    has_verb = bool(claim.terms) and claim.terms[0].kind in ("soft", "equals", "negation")
+    return all(term.kind != "number" for term in claim.terms) and (has_verb or _word_count(claim) >= 2)
+
+
+def _word_count(claim: Claim, *other_kinds: str) -> float:
+    words = [term.text for term in claim.terms if term.kind in ("word", *other_kinds)]
+    return sum(0.5 if len(word) == 1 and unspaced(word) else 1 for word in words)
 
 
 def _unshared(labels: frozenset[str], own: Claim, other: Claim) -> frozenset[str]:

@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 from dreamd.consolidation.merging.lexicon import cues
 from dreamd.consolidation.merging.terms import CONTENT, Term, unspaced
 
+_AGENT = frozenset(cues("agent"))
 _DIRECTIONS = {word: name for name in ("towards", "away") for word in cues(name)}
 
 
@@ -21,7 +22,7 @@ def roles_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
         negations(one) != negations(other)
         or (numbers[0] != numbers[1] and Counter(numbers[0]) == Counter(numbers[1]))
         or any(ends.get(key, direction) != direction for key, direction in _ends(one).items())
-        or _swapped(one, other)
+        or (_grammar(one) == _grammar(other) and swapped(one, other))
     )
 
 
@@ -35,7 +36,11 @@ def _ends(terms: Sequence[Term]) -> dict[str, str]:
     return ends
 
 
-def _swapped(one: Sequence[Term], other: Sequence[Term]) -> bool:
+def _grammar(terms: Sequence[Term]) -> list[str]:
+    return sorted(term.kind for term in terms if term.kind in ("link", "equals"))
+
+
+def swapped(one: Sequence[Term], other: Sequence[Term]) -> bool:
     """Whether two terms have each other's neighbours, as in "A owes B" and "B owes A"."""
     here, there = _positions(one), _positions(other)
     for x, y in combinations([key for key in here if key in there], 2):
@@ -46,6 +51,16 @@ def _swapped(one: Sequence[Term], other: Sequence[Term]) -> bool:
             mine = [_beside(one, here[key] + side) for key in (x, y)]
             theirs = [_beside(other, there[key] + side) for key in (y, x)]
             if mine == theirs and not any(_is_copula(one, here[key] + side) for key in (x, y)):
+                return True
+    return False
+
+
+def turned_passive(one: Sequence[Term], other: Sequence[Term]) -> bool:
+    """Whether a verb's object in one is its agent in the other: "A mentors B" and "A is mentored by B"."""
+    for active, passive in ((one, other), (other, one)):
+        neighbours = set(pairwise(term.key for term in active))
+        for verb, marker, agent in zip(passive, passive[1:], passive[2:], strict=False):
+            if marker.key in _AGENT and (verb.key, agent.key) in neighbours:
                 return True
     return False
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from dreamd.consolidation.entries import Entry
-from dreamd.consolidation.merging.lexicon import cues
+from dreamd.consolidation.merging.lexicon import cues, meanings_of
 from dreamd.consolidation.merging.terms import CONTENT, Term, keys, normal, read_terms, unspaced
 
 
@@ -18,6 +18,7 @@ def _label_words(name: str) -> re.Pattern[str]:
 
 
 _FILLER, _TOPICS = _label_words("filler"), _label_words("topics")
+_NAMING = ("word", "name", "soft")
 _WORD_BREAK = re.compile(r"[-_.]|(?<=[a-z])(?=[A-Z])")
 _NUMBERING = re.compile(r"^\d{1,2}[.)、_-] ?")
 
@@ -55,10 +56,10 @@ def _scope(
     labels = [normal(label) for label in (*titles, *sections)]
     described = [term for term in _particular([description]) if term.kind in ("name", "scoping")]
     in_titles = [*_particular(titles), *described]
-    binding = [*_particular(sections), *(term for term in in_titles if term.kind not in ("word", "name"))]
+    binding = [*_particular(sections), *(term for term in in_titles if term.kind not in _NAMING)]
     return Scope(
         binding=frozenset(term.key for term in binding),
-        title=frozenset(term.key for term in in_titles if term.kind in ("word", "name")),
+        title=frozenset(term.key for term in in_titles if term.kind in _NAMING),
         topics=frozenset(topic.lower() for label in labels for topic in _TOPICS.findall(label)),
         implied=keys(term for label in labels for term in read_terms(label)),
     )
@@ -70,6 +71,8 @@ def _particular(labels: Iterable[str]) -> list[Term]:
     for label in labels:
         label = _NUMBERING.sub("", normal(label))
         found += (term for term in read_terms(label) if term.kind == "scoping")
-        rest = read_terms(_FILLER.sub(" ", _TOPICS.sub(" ", label)))
-        found += (term for term in rest if term.kind in CONTENT or term.kind == "negation")
+        rest = _FILLER.sub(" ", _TOPICS.sub(" ", label))
+        # Title Case makes no names of small words.
+        telling = [t for t in read_terms(rest) if t.kind != "name" or meanings_of(t.text.lower()) is None]
+        found += (t for t in telling if t.kind in CONTENT | {"negation", "soft"} and t.key != "like")
     return found

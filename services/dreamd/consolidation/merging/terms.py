@@ -39,7 +39,7 @@ _TOKEN = re.compile(
       | (?P<phrase>(?=[a-z]*[ /'8-])(?:{_any_of(_PHRASES)})s?(?![a-z])|(?={_UNSPACED.pattern})(?:{_any_of(_UNSPACED_CUES)}))
       | (?P<number>(?:(?<![\w)])-|v)?\d+(?:,\d{{3}})*(?:\.\d+)*)(?:st|nd|rd|th|x)?(?![-_./:]?\d|[_/]{_LETTER})
       | (?P<code>(?:(?<!\w)(?:--?|~?/|\.)){_LETTER}+(?:[-_./:@]+{_LETTER}+)*
-            | {_LETTER}+(?:(?:[_./@]|://|[-:](?=\d)){_LETTER}+)+(?:[-_./:@]{_LETTER}+)* | {_LETTER}+(?:\+\+|\#))
+            | {_LETTER}+(?:(?:[_./@]|://|[-:](?=\d)){_LETTER}+)+(?:[-_./:@]{_LETTER}+)* | {_LETTER}+(?:\+\+|\#|/(?!\w)))
       | (?P<word>{_LETTER}+|[{_KATAKANA}]+|[{_HAN}{_HIRAGANA}])
       | (?P<stop>[,;.!。、()—–]|\ -\ )
       | (?P<symbol>[-=<>]>|[<>]=|[^\s"'“”‘「」『』《》*・\-\[\]])""",
@@ -78,9 +78,10 @@ def _meanings(token: re.Match[str], *, named: bool, mixed: bool) -> list[tuple[K
         return [("number", re.sub(r"^0(?=\d$)|[,v]", "", token["number"].lower()))]
     if token["stop"]:
         return [("join", text)]
-    # "Plan A" is a name, and "A plan" is not.
-    initial = named and len(text) == 1 and text.isupper() and text != "I"
-    if not initial and (known := meanings_of(lower)) is not None:
+    known = meanings_of(lower)
+    # A capital makes a name of a small word: "Plan A", "written in Go".
+    capital = named and text.istitle() and text != "I"
+    if known is not None and not (capital and all(kind in ("soft", "link") for kind, _ in known)):
         return known
     if token["code"] or token["symbol"] or any(map(str.isdigit, text)):
         return [("value", lower)]
