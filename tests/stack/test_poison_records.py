@@ -4,6 +4,8 @@ import json
 from uuid import uuid4
 
 import pytest
+from aiokafka.producer import message_accumulator
+from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
 
 from tests.harness.samples import TIDY
 from tests.harness.waiting import eventually
@@ -22,7 +24,7 @@ NO_CLOUDEVENT = {
     "numeric id": b'{"specversion": "1.0", "id": 7, "source": "tests", "type": "dream.requested"}',
     "deep nesting": b"[" * 30_000 + b"]" * 30_000,
     "a huge number": b"9" * 50_000,
-    "near the broker's limit": b"x" * 1_040_000,
+    "large": b"x" * 900_000,
 }
 
 # The attribute, and the JSON text that takes its place in a command that is otherwise well formed.
@@ -94,6 +96,31 @@ async def test_a_poisoned_command_is_rejected_or_becomes_a_dead_letter(workspace
         return [reply["type"] for reply in replies] + ["dead letter"] * len(letters)
 
     assert await eventually(outcomes) in (["command.rejected"], ["dead letter"])
+    await assert_still_consuming(workspace)
+
+
+async def test_a_dead_letter_that_the_broker_might_refuse_is_cut_and_marked(workspace):
+    key = uuid4().bytes
+
+    await workspace.topics.send(b"x" * 1_048_400, key=key, partition=0)
+
+    [letter] = await workspace.topics.records("dead-letters", lambda record: record.key == key)
+    assert (letter.value, dict(letter.headers)["dreamd-truncated"]) == (b"x" * 900_000, b"true")
+    await assert_still_consuming(workspace)
+
+
+async def test_a_header_name_that_is_not_utf8_does_not_stop_the_consumer(new_stack, monkeypatch):
+    """Brokers accept it and clients written in C send it, but aiokafka raises on reading it."""
+
+    class Latin1(str):
+        def encode(self, *_):
+            return super().encode("latin-1")
+
+    workspace = await (await new_stack("api", "commands")).workspace()
+    with monkeypatch.context() as patch:
+        patch.setattr(message_accumulator, "DefaultRecordBatchBuilder", _DefaultRecordBatchBuilderPy)
+        await workspace.topics.send(b"{}", headers=[(Latin1("clé"), b"1")], partition=0)
+
     await assert_still_consuming(workspace)
 
 

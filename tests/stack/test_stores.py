@@ -141,3 +141,18 @@ async def test_limits_count_bytes_and_allow_the_limit_itself(workspace, store):
     await workspace.refused(400, "POST", f"{store}/memories", {"path": "b.md", **too_large})
     await workspace.refused(400, "POST", f"{store}/memories/{memory['id']}", too_large)
     await workspace.refused(400, "POST", f"{store}/memories", {"path": "b.md", "content": "a\x00"})
+
+
+@pytest.mark.parametrize("nearly_full", ["entry_count = 9999", "total_size = 99999999"])
+async def test_a_full_store_refuses_more_until_something_is_deleted(stack, workspace, nearly_full):
+    store = await workspace.store()
+    route = f"/memory_stores/{store}/memories"
+    # Filling it through the API would take minutes.
+    await stack.sql(f"UPDATE stores SET {nearly_full} WHERE id = $1", store)
+    last = await workspace.post(route, {"path": "last.md", "content": "x"})
+
+    await workspace.refused(409, "POST", route, {"path": "more.md", "content": "x"})
+
+    await workspace.post(f"{route}/{last['id']}", {"content": "y"})
+    await workspace.delete(f"{route}/{last['id']}")
+    await workspace.post(route, {"path": "more.md", "content": "x"})
