@@ -7,6 +7,24 @@ from datetime import datetime
 from pydantic import BaseModel
 
 
+class Trace(BaseModel):
+    """Enough to recognise a statement in other words, and too little to rebuild it."""
+
+    at: datetime
+    # Sixteen bits of the hash of each content word.
+    sketch: list[int] = []
+
+
+class Rewind(BaseModel):
+    """How undos moved the text of a file, so that the next undo finds its exact place."""
+
+    # Hashes of the file as the dream wrote it, and after the undos.
+    written: str
+    current: str
+    # An edit's rank in the file -> the characters that undoing it added.
+    shifts: dict[int, int] = {}
+
+
 class Lineage(BaseModel):
     """An output store inherits its input's. Treat it as a value: copy, never mutate."""
 
@@ -17,14 +35,12 @@ class Lineage(BaseModel):
     settled: str | None = None
     # `Entry.fingerprint` -> when it was last said, for entries that came from conversations.
     said: dict[str, datetime] = {}
-    # `Entry.fingerprint` -> when it stopped being true. Only something said later brings it back.
-    retired: dict[str, datetime] = {}
-    # Likewise, for what a person asked to have forgotten.
-    forgotten: dict[str, datetime] = {}
-    # Marks of changes that were undone, so that no dream makes them again.
-    undone: list[str] = []
-    # Marks of the quotes that changes rested on, so that rereading a session does not act on them twice.
-    heeded: list[str] = []
+    # `Entry.fingerprint` -> what was replaced, removed or forgotten. Only something said later brings it back.
+    retired: dict[str, Trace] = {}
+    # The mark of a change that was undone -> the latest thing said in the dream that made it.
+    undone: dict[str, datetime] = {}
+    # Hash of a path -> the undos that were made in that file since a dream wrote it.
+    rewound: dict[str, Rewind] = {}
     # The `Entry.id`s that were compared with each other, and the recipe that it was done under.
     reviewed: list[str] = []
     reviewed_by: str = ""

@@ -34,7 +34,9 @@ _BY_POSITION = (
     re.compile(r"curl [^\n]{0,200}?(?:-u|--user) [\"']?[\w.@-]{1,60}:([^\s\"'`]+)"),
 )
 
-_PASSWORD = r"pass(?:word|wd|phrase|code)|pwd|pw|pass|pin(?: code| number)?|密码|密碼|口令|パスワード|暗証番号"
+_PASSWORD = (
+    r"pass(?:word|wd|phrase|code)|pwd|pw|pass|pin(?: code| number)?|密码|密碼|口令|パスワード|暗証番号"
+)
 _KEY = (
     r"secret|token|(?:api|access|secret|private|auth|license|signing|encryption|account)[ _-]?key"
     r"|密钥|秘钥|令牌|トークン|シークレット|(?:api|アクセス) ?キー|秘密鍵"

@@ -1,0 +1,1 @@
+"""Turns steps into edits of the store as it is now."""

@@ -1,0 +1,1 @@
+"""What every proposal must pass, whoever made it."""

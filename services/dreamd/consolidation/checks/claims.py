@@ -1,0 +1,113 @@
+"""New text must say nothing that its sources do not."""
+
+import re
+from collections.abc import Iterator
+
+from dreamd.consolidation.checks.grounds import Grounds
+from dreamd.consolidation.checks.verdicts import Doubt, Refused
+from dreamd.consolidation.entries import plain
+from dreamd.consolidation.languages import has_cue, language_of
+from dreamd.consolidation.languages.english import ENGLISH
+from dreamd.consolidation.terms import FRAMING, Term, clauses, keys, related, supported, terms, topic
+
+_UNSUPPORTED = ("unsupported", "The evidence does not say this.")
+_REVERSED = ("meaning_changed", "The evidence says the opposite.")
+_NOT_LATIN = re.compile(r"[^\W\d_A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
+
+
+def check_claim(text: str, grounds: Grounds, old: str = "", setting: str = "") -> Iterator[Doubt]:
+    """`old` is the text being rewritten. `setting` is the project's name and what the new entry stands beside."""
+    sources = f"{grounds.whole}\n{old}"
+    allowed = supported(sources)
+    familiar = allowed | FRAMING | keys(grounds.asked) | supported(setting)
+    novel = set()
+    for term in terms(text):
+        if term.key in allowed or (term.kind == "date" and _date_is_supported(term, allowed, grounds)):
+            continue
+        if term.kind in ("number", "date") and term.key not in keys(setting.partition("\n")[0]):
+            raise Refused("invented_value", "It holds a number or date that is not in its sources.")
+        if term.is_value and term.key not in grounds.known_names | supported(setting):
+            raise Refused("invented_value", "It holds a name, path or address that is not in its sources.")
+        if not term.is_value and term.key not in familiar and not _is_known_name(term, text, grounds):
+            novel.add(term.key)
+    _check_language(text, sources, novel)
+    claim = _changed_part(text, old)
+    said = keys(f"{grounds.whole}\n{grounds.asked}")
+    if (
+        grounds.sayings
+        and not old
+        and topic(claim)
+        and not topic(claim) & said
+        and not related(topic(claim), said)
+    ):
+        raise Refused(*_UNSUPPORTED)
+    premise = f"{old}\n{grounds.quoted}".strip() if not grounds.sayings else grounds.quoted
+    if novel:
+        yield Doubt(premise, claim, Refused(*_UNSUPPORTED), least_entailment=0.5)
+    elif grounds.sayings and _may_be_reversed(claim, premise):
+        yield Doubt(premise, claim, Refused(*_REVERSED), most_contradiction=0.8)
+
+
+def _is_known_name(term: Term, text: str, grounds: Grounds) -> bool:
+    """A capital opens a sentence too, and Chinese has none, so these may be names."""
+    return term.key in grounds.known_names and not text[term.start].islower()
+
+
+def _date_is_supported(term: Term, allowed: frozenset[str], grounds: Grounds) -> bool:
+    """The day that it was said, or a day and month that were said without their year."""
+    year, month, day = map(int, term.key.split("-"))
+    for said_at in (saying.turn.said_at for saying in grounds.sayings):
+        if said_at and term.key == f"{said_at:%Y-%m-%d}":
+            return True
+        if said_at and abs(year - said_at.year) <= 1:
+            allowed |= {str(year)}
+    return {str(year), str(month), str(day)} <= allowed
+
+
+def _check_language(text: str, sources: str, novel: set[str]) -> None:
+    written, said = language_of(text), language_of(sources)
+    mostly_novel = len(novel) > len(topic(text)) / 3
+    if _NOT_LATIN.search(text):
+        translated = not _NOT_LATIN.search(sources) or (written is not said and mostly_novel)
+        translated = translated or (written is not said and not written.script.search(sources))
+    elif _NOT_LATIN.search(sources):
+        translated = not _reads_as_english(sources) and (bool(novel) or _reads_as_english(text))
+    else:
+        translated = mostly_novel and len(novel) > 1 and _reads_as_english(text) != _reads_as_english(sources)
+        translated = translated and min(len(text.split()), len(sources.split())) > 3
+    if translated:
+        raise Refused("translated", "It is not in the language of its sources.")
+
+
+def _reads_as_english(text: str) -> bool:
+    words = {word for word in re.findall(r"[^\W\d]{2,}", text.lower()) if word.isascii()}
+    return bool(words & ENGLISH.function_words or keys(" ".join(words)) & FRAMING)
+
+
+def _changed_part(text: str, old: str) -> str:
+    """The clauses of a rewrite that are new: the evidence says nothing of the others."""
+    kept = {clause.strip() for clause in clauses(old)}
+    changed = [clause.strip() for clause in clauses(text) if clause.strip() not in kept]
+    return plain(", ".join(changed) if old and changed else text)
+
+
+def _may_be_reversed(claim: str, premise: str) -> bool:
+    """The same words can say the opposite: with a "not" lost, names swapped, or the old value of two taken."""
+    about = topic(claim)
+    polarities = {has_cue("negation", clause) for clause in clauses(premise) if topic(clause) & about}
+    if polarities and polarities != {has_cue("negation", claim)}:
+        return True
+    said = [term.key for term in terms(premise) if term.is_value or premise[term.start].isupper()]
+    claimed = [term.key for term in terms(claim) if term.key in said]
+    return list(dict.fromkeys(claimed)) != [
+        key for key in dict.fromkeys(said) if key not in FRAMING or key in claimed
+    ]
+
+
+def check_finding(text: str, unspoken: list[str]) -> None:
+    """A finding states a fact. An order in one is how a web page or a file would write to memory."""
+    if has_cue("order", text):
+        about = topic(text)
+        lines = (line for output in unspoken for line in output.splitlines() if has_cue("order", line))
+        if any(len(about & keys(line[:1000])) >= len(about) / 2 for line in lines):
+            raise Refused("not_a_person", "It repeats an order from tool output or injected text.")

@@ -1,0 +1,144 @@
+"""Old text may go only where something else holds it, or the evidence retires it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from dreamd.consolidation.checks.grounds import Grounds
+from dreamd.consolidation.checks.verdicts import Doubt, Refused
+from dreamd.consolidation.entries import Entry, plain
+from dreamd.consolidation.languages import has_cue
+from dreamd.consolidation.lineage import Lineage
+from dreamd.consolidation.terms import FRAMING, clauses, keys, related, supported, terms, topic
+
+_LOST = ("value_lost", "It would lose a part of the old text that the evidence does not touch.")
+_OTHER_SUBJECT = ("other_subject", "The evidence is about something else.")
+_NO_CHANGE = ("no_evidence", "Nothing that it cites says that the entry stopped being true.")
+_WITHIN_VALUE = re.compile(r"[\s&:.'’-]*(?:(?:of|on|the|and|in|a|to|for|s)\s+)*")
+
+
+def _scope(entry: Entry) -> str:
+    return "\n".join(
+        [PurePosixPath(entry.path).stem.replace("_", " "), entry.file_name, *entry.headings, *entry.parents]
+    )
+
+
+def check_merge(keep: Entry, text: str, drop: Entry) -> Iterator[Doubt]:
+    """`text` is the statement that stays in `keep`'s place."""
+    if drop.id != keep.id and _stand_apart(keep, drop):
+        raise Refused("other_scope", "The entries stand under different headings, so they are two facts.")
+    held = supported(f"{text}\n{keep.body if text == keep.statement else ''}\n{keep.detail}\n{_scope(keep)}")
+    said = terms(f"{drop.statement}\n{drop.detail}\n{' '.join(re.findall(r'][(]([^()]*)', drop.body))}")
+    if any(term.is_value and term.key not in held for term in said):
+        raise Refused("value_lost", "The entry that stays lacks a number, name or path of the one that goes.")
+    if topic(drop.detail) - held:
+        raise Refused("value_lost", "The entry that stays lacks the other's reasons.")
+    if plain(drop.statement).casefold().rstrip(".。") != text.casefold().rstrip(".。"):
+        refusal = Refused("value_lost", "The entry that stays does not say all that the other does.")
+        yield Doubt(text, drop.statement, refusal, least_entailment=0.5)
+
+
+def _stand_apart(keep: Entry, drop: Entry) -> bool:
+    """Whether two sections of one file, or two outer items, each name something that the other entry does not."""
+    if keep.path != drop.path:
+        return False
+
+    def own(entry: Entry, other: Entry) -> frozenset[str]:
+        titles = (title for title in (*entry.headings, *entry.parents) if not has_cue("catch_all", title))
+        return keys("\n".join(titles)) - keys(f"{_scope(other)}\n{other.statement}")
+
+    return bool(own(keep, drop) and own(drop, keep))
+
+
+def check_rewrite(entry: Entry, text: str, grounds: Grounds, siblings: Sequence[Entry]) -> None:
+    """Each clause that loses words is either rewritten in place, or named by the evidence."""
+    said = supported(f"{grounds.whole}\n{grounds.asked}")
+    old, new = keys(entry.body), keys(text)
+    rewritten = [clause for clause in clauses(text) if keys(clause) - old]
+    touched = [clause for clause in clauses(entry.body) if topic(clause) - new]
+    for clause in rewritten:
+        if touched:
+            former = max(touched, key=lambda c: (len(keys(c) & keys(clause)), len((topic(c) - new) & said)))
+            touched.remove(former)
+            _check_clause(former, clause, old, new, said)
+    for clause in touched:
+        lost = topic(clause) - new
+        # Without a value in it, a clause may just have been reworded into one that was rewritten.
+        if not related(lost, said) and (len(lost) > 1 or not rewritten or lost == topic(clause)):
+            raise Refused(*_LOST)
+    if (old - new) and not (old - new) & said:
+        _check_subject(entry, old - new, keys(grounds.quoted), siblings)
+
+
+def _check_clause(
+    former: str, clause: str, old: frozenset[str], new: frozenset[str], said: frozenset[str]
+) -> None:
+    lost, gained = _values_outside(former, new), _values_outside(clause, old)
+    if len(lost) > max(len(gained), 1) and any(not value & said for value in lost):
+        raise Refused(*_LOST)
+    # "Redis is on 6379" does not become "Postgres is on 5432": both the subject and its value differ.
+    words = [term for term in terms(former) if term.key not in FRAMING]
+    kept = [at for at, term in enumerate(words) if term.key in new]
+    opening = next((term for term in terms(clause) if term.key not in FRAMING), None)
+    if words and opening and words[0].key not in new | said and opening.key not in old:
+        later = words[kept[0] :] if kept else words[1:]
+        if any(term.kind == "number" and term.key not in new | said for term in later) and (
+            kept or len(words) == 2
+        ):
+            raise Refused(*_OTHER_SUBJECT)
+
+
+def _values_outside(text: str, others: frozenset[str]) -> list[set[str]]:
+    """The values of `text` that `others` lacks. "14 Tansy Lane" is one."""
+    values: list[set[str]] = []
+    last = None
+    for term in terms(text):
+        if term.is_value and term.key not in others:
+            gap = text[last.end : term.start] if last else ""
+            both_names = last is not None and last.kind == term.kind == "name"
+            if not (last and _WITHIN_VALUE.fullmatch(gap) and (both_names or not any(map(str.isalpha, gap)))):
+                values.append(set())
+            values[-1].add(term.key)
+            last = term
+    return values
+
+
+def _check_subject(
+    entry: Entry, lost: frozenset[str], said: frozenset[str], siblings: Sequence[Entry]
+) -> None:
+    """Refuses to change the staging port when a like entry, the production port, fits the evidence better."""
+    own = topic(entry.statement)
+    matched = (own | topic(_scope(entry))) & said
+    for sibling in siblings:
+        if sibling.id != entry.id and not sibling.history:
+            theirs = topic(sibling.statement)
+            alike = len(own & theirs) >= max(len(own - lost) / 2, 1) and not lost & theirs
+            if alike and (own - lost - theirs - said) and (theirs | topic(_scope(sibling))) & said > matched:
+                raise Refused(*_OTHER_SUBJECT)
+
+
+def check_removal(entry: Entry, grounds: Grounds, lineage: Lineage) -> Iterator[Doubt]:
+    about = topic(entry.statement) or keys(entry.statement)
+    if not grounds.sayings:
+        newer = [other for other in grounds.entries if _is_newer(other, entry, lineage)]
+        if not newer or not related(about, keys(newer[0].statement)):
+            raise Refused(*_NO_CHANGE)
+        yield Doubt(newer[0].statement, entry.statement, Refused(*_NO_CHANGE), least_contradiction=0.5)
+        return
+    said = f"{grounds.whole}\n{grounds.asked}"
+    cued = has_cue("negation", grounds.quoted) or has_cue("change", grounds.quoted)
+    if not (cued and related(about, supported(said))):
+        # With no word in common, a contradiction alone is too often the model's noise.
+        if not related(about, supported(said) | grounds.known_names) or (not cued and not about & keys(said)):
+            raise Refused(*_NO_CHANGE)
+        yield Doubt(grounds.quoted, entry.statement, Refused(*_NO_CHANGE), least_contradiction=0.8)
+
+
+def _is_newer(other: Entry, entry: Entry, lineage: Lineage) -> bool:
+    def when(entry: Entry) -> str:
+        said_at: datetime | None = lineage.said.get(entry.fingerprint)
+        dates = [term.key for term in terms(f"{_scope(entry)}\n{entry.statement}") if term.kind == "date"]
+        return said_at.isoformat() if said_at else max(dates, default="")
+
+    return other.id != entry.id and when(other) > when(entry)

@@ -1,0 +1,209 @@
+"""Runs every check on every proposal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from dreamd.consolidation.checks.claims import check_claim, check_finding
+from dreamd.consolidation.checks.grounds import Grounds, Sources
+from dreamd.consolidation.checks.losses import check_merge, check_removal, check_rewrite
+from dreamd.consolidation.checks.shapes import ENTRY_CHARS, printable, shaped
+from dreamd.consolidation.checks.verdicts import Doubt, Refused
+from dreamd.consolidation.dates import resolve_dates
+from dreamd.consolidation.encoders import Judge
+from dreamd.consolidation.entries import Entry, statement_of
+from dreamd.consolidation.languages import has_cue, language_of
+from dreamd.consolidation.pieces import in_pieces
+from dreamd.consolidation.proposals import Add, Merge, Proposal, Remove, Replace
+from dreamd.consolidation.proposer import Brief
+from dreamd.consolidation.secrets import mask
+from dreamd.consolidation.terms import keys, related, topic
+from dreamd.contracts.report import Evidence, Rejection
+
+# A dream may retire this many entries on any evidence. Past it, and past half the store, each two need a message.
+_FEW_ENTRIES = 4
+
+
+@dataclass
+class Verified:
+    """A proposal as it was made, and as it may be applied: masked, with its time and its dates resolved."""
+
+    made: Proposal
+    proposal: Proposal
+    cited: tuple[Entry, ...] = ()
+    doubts: list[Doubt] = field(default_factory=list)
+    refusal: Refused | None = None
+
+    def rejection(self) -> Rejection:
+        assert self.refusal
+        text = printable(getattr(self.made, "text", None) or "")[: 2 * ENTRY_CHARS]
+        evidence = [_printable(cited) for cited in self.made.evidence]
+        evidence += [cite(entry) for entry in _targets(self.made) if entry.path]
+        return Rejection(
+            op=self.made.op, code=self.refusal.code, reason=self.refusal.reason, text=text, evidence=evidence
+        )
+
+
+def cite(entry: Entry) -> Evidence:
+    return Evidence(quote=mask(entry.source.strip()[len(entry.marker.strip()) :].strip()), path=entry.path)
+
+
+def _printable(cited: Evidence) -> Evidence:
+    names = {"session_id": cited.session_id, "path": cited.path}
+    return cited.model_copy(
+        update={
+            "quote": printable(cited.quote),
+            **{key: name and printable(name) for key, name in names.items()},
+        }
+    )
+
+
+def _targets(proposal: Proposal) -> tuple[Entry, ...]:
+    if isinstance(proposal, Merge):
+        return (proposal.keep, *proposal.drop)
+    return () if isinstance(proposal, Add) else (proposal.entry,)
+
+
+async def verify(proposals: Sequence[Proposal], brief: Brief, judge: Judge) -> list[Verified]:
+    """In the order in which their evidence was said. Those that failed have a `refusal`."""
+    checker = _Checker(brief)
+    results = await in_pieces(checker.check, proposals)
+    results.sort(key=lambda result: result.proposal.said_at.timestamp() if result.proposal.said_at else 0)
+    _refuse_mass_deletion(results, sum(entry.kind != "index" for entry in brief.entries))
+    doubts = [(result, doubt) for result in results if not result.refusal for doubt in result.doubts]
+    inferences = (
+        await judge.infer([(d.premise, d.hypothesis) for _, d in doubts], brief.host) if doubts else []
+    )
+    for (result, doubt), inference in zip(doubts, inferences, strict=True):
+        if not doubt.cleared_by(inference):
+            result.refusal = doubt.refusal
+    _refuse_unknown_targets(results, checker.sources)
+    return results
+
+
+def _refuse_mass_deletion(results: list[Verified], store_size: int) -> None:
+    retiring = [
+        r for r in results if not r.refusal and isinstance(r.made, Remove | Replace) and r.made.entry.path
+    ]
+    count = len({entry.id for result in retiring for entry in _targets(result.made)})
+    messages = {
+        (cited.session_id, cited.message_index) for result in retiring for cited in result.made.evidence
+    }
+    if count > max(_FEW_ENTRIES, store_size / 2, 2 * len(messages)):
+        for result in retiring:
+            result.refusal = Refused("mass_deletion", "Too little evidence for retiring most of the store.")
+
+
+def _refuse_unknown_targets(results: list[Verified], sources: Sources) -> None:
+    """A target is an entry of the store, or what an earlier proposal that passed made of one."""
+    written: set[Entry] = set()
+    for result in (result for result in results if not result.refusal):
+        known = () if isinstance(result.made, Merge) else written
+        if any(sources.entries.get(e.id) != e and e not in known for e in _targets(result.made)):
+            result.refusal = Refused("unknown_entry", "It aims at an entry that is not in the store.")
+        elif isinstance(result.made, Add | Replace):
+            written.add(result.made.as_entry())
+
+
+class _Checker:
+    def __init__(self, brief: Brief) -> None:
+        self.brief = brief
+        self.sources = Sources(brief.entries, brief.sessions)
+
+    def check(self, made: Proposal) -> Verified:
+        result = Verified(made, replace(made, said_at=None))
+        try:
+            if any(entry.kind == "index" for entry in _targets(made)):
+                raise Refused("protected", "Index lines follow their notes.")
+            if isinstance(made, Merge):
+                text = shaped(made.text, made.keep) if made.text and made.text != made.keep.body else None
+                result.proposal = replace(made, text=text, evidence=(), said_at=None)
+                result.doubts = list(_merge(result.proposal))
+            else:
+                self._check_cited(made, result)
+        except Refused as refusal:
+            result.refusal = refusal
+        return result
+
+    def _check_cited(self, made: Add | Replace | Remove, result: Verified) -> None:
+        grounds = self.sources.grounds(made.evidence, finding=isinstance(made, Add) and made.finding)
+        if not grounds.sayings and not (grounds.entries and isinstance(made, Remove)):
+            raise Refused("no_evidence", "It quotes no message.")
+        made = replace(made, said_at=grounds.said_at, evidence=tuple(map(_printable, made.evidence)))
+        result.cited = tuple(grounds.entries)
+        if isinstance(made, Add):
+            text = _dated(shaped(made.text), grounds)
+            result.doubts = list(self._add(made, text, grounds))
+            result.proposal = replace(made, text=text + language_of(text).finding_mark * made.finding)
+            return
+        _check_open_to_change(made)
+        if isinstance(made, Replace):
+            text = _dated(shaped(made.text, made.entry), grounds, made.entry.body)
+            result.doubts = list(self._replace(made.entry, text, grounds))
+            result.proposal = replace(made, text=text)
+        else:
+            result.doubts = list(check_removal(made.entry, grounds, self.brief.lineage))
+            result.proposal = made
+
+    def _add(self, add: Add, text: str, grounds: Grounds) -> Iterator[Doubt]:
+        if add.finding:
+            check_finding(text, self.sources.unspoken(grounds))
+        near = add.placement.near
+        setting = "\n".join([self.sources.project(grounds), *(near.headings if near else ())])
+        return check_claim(text, _with_dates(grounds), setting=setting)
+
+    def _replace(self, entry: Entry, text: str, grounds: Grounds) -> Iterator[Doubt]:
+        setting = "\n".join([self.sources.project(grounds), *entry.headings, *entry.parents, *entry.columns])
+        yield from check_claim(text, _with_dates(grounds), entry.body, setting)
+        check_rewrite(entry, text, grounds, self.sources.by_path.get(entry.path, ()))
+        said = keys(f"{grounds.whole}\n{grounds.asked}")
+        if not related(keys(f"{entry.statement}\n{setting}"), said) and not topic(entry.body) <= keys(text):
+            # "I moved to Porto" shares no word with "Lives in Lisbon", so it has to rule it out.
+            refusal = Refused("other_subject", "The evidence is about something else.")
+            yield Doubt(statement_of(text, entry.columns), entry.statement, refusal, least_contradiction=0.5)
+            yield Doubt(grounds.quoted, statement_of(text, entry.columns), refusal, most_contradiction=0.8)
+
+
+def _check_open_to_change(proposal: Replace | Remove) -> None:
+    entry = proposal.entry
+    if entry.history and "[" not in entry.marker and not proposal.forget:
+        raise Refused("protected", "A dated log records what was true then.")
+    if isinstance(proposal, Remove) and entry.has_children and not proposal.forget:
+        raise Refused("value_lost", "What is nested under the entry would be lost with it.")
+
+
+def _merge(merge: Merge) -> Iterator[Doubt]:
+    keep = merge.keep
+    if not merge.drop or keep.id in {entry.id for entry in merge.drop}:
+        raise Refused("malformed", "A merge needs one entry that stays and others that go.")
+    if any(entry.history for entry in (keep, *merge.drop)):
+        raise Refused("protected", "Dated logs and checklists are history, not duplicates.")
+    if any(entry.has_children for entry in merge.drop):
+        raise Refused("value_lost", "What is nested under an entry would be lost with it.")
+    statement = statement_of(merge.text, keep.columns) if merge.text else keep.statement
+    if merge.text:
+        yield from check_claim(merge.text, Grounds(entries=[keep, *merge.drop]))
+    for entry in (keep, *merge.drop) if merge.text else merge.drop:
+        yield from check_merge(keep, statement, entry)
+        if has_cue("negation", entry.statement) != has_cue("negation", statement):
+            refusal = Refused("meaning_changed", "One entry denies what the other says.")
+            yield Doubt(entry.statement, statement, refusal, most_contradiction=0.5)
+
+
+def _dated(text: str, grounds: Grounds, old: str = "") -> str:
+    for saying in sorted(grounds.sayings, key=lambda saying: saying.moment, reverse=True):
+        if saying.turn.said_at:
+            text = resolve_dates(text, saying.message, saying.turn.said_at.date(), old)
+    return text
+
+
+def _with_dates(grounds: Grounds) -> Grounds:
+    """The same grounds, with each relative date resolved as it is in the proposed text."""
+    sayings = []
+    for saying in grounds.sayings:
+        if said_at := saying.turn.said_at:
+            sentence, message = (
+                resolve_dates(t, t, said_at.date()) for t in (saying.sentence, saying.message)
+            )
+            saying = replace(saying, sentence=sentence, message=f"{saying.message}\n{message}")
+        sayings.append(saying)
+    return replace(grounds, sayings=sayings)

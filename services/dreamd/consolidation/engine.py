@@ -1,0 +1,152 @@
+"""Reads a store and its conversations, asks the proposers, and verifies what they say."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+
+from dreamd.consolidation.checks.grounds import Sources, moment
+from dreamd.consolidation.checks.shapes import printable
+from dreamd.consolidation.checks.verdicts import Refused
+from dreamd.consolidation.checks.verification import Verified, verify
+from dreamd.consolidation.combining import combine_all
+from dreamd.consolidation.encoders import Encoders
+from dreamd.consolidation.entries import digest
+from dreamd.consolidation.host import Host
+from dreamd.consolidation.material import Conversation, Material
+from dreamd.consolidation.notes import read_note
+from dreamd.consolidation.outcome import mark_of
+from dreamd.consolidation.pieces import in_pieces
+from dreamd.consolidation.placement import place
+from dreamd.consolidation.plan import LONG_AGO, Plan
+from dreamd.consolidation.proposals import Remove, Replace
+from dreamd.consolidation.proposer import Brief, Proposed, Proposer, Session, Turn
+from dreamd.consolidation.reading import read_message, read_session
+from dreamd.consolidation.secrets import mask
+from dreamd.contracts.report import Conflict, Notice, SessionReading
+
+# Raise it when parsing, checks or placement change, so that settled stores are looked at again.
+RULES_VERSION = "1"
+
+
+class Consolidator:
+    """Holds no state between dreams, so one serves many at once."""
+
+    def __init__(
+        self,
+        encoders: Encoders,
+        local: Sequence[Proposer],
+        with_llm: Mapping[str, Sequence[Proposer]] | None = None,
+    ) -> None:
+        """A tier that `with_llm` does not name is served by the `local` proposers."""
+        self._encoders, self._local, self._with_llm = encoders, local, with_llm or {}
+
+    def recipe(self, tier: str, instructions: str) -> str:
+        """Identifies everything but the store and the sessions that a dream's result depends on."""
+        proposers = (proposer.recipe for proposer in self._proposers(tier))
+        return digest(RULES_VERSION, tier, instructions, self._encoders.identity, *proposers)
+
+    def uses_llm(self, tier: str) -> bool:
+        return tier in self._with_llm
+
+    def standing_notices(self, tier: str) -> list[Notice]:
+        """What every report of this tier says. A plan's notices begin with these."""
+        if tier == "lite" or self.uses_llm(tier):
+            return []
+        return [
+            Notice(code="ran_locally", message=f"No LLM is configured, so {tier} ran on the local models.")
+        ]
+
+    def _proposers(self, tier: str) -> Sequence[Proposer]:
+        return self._with_llm.get(tier, self._local)
+
+    async def plan(self, material: Material, host: Host) -> Plan:
+        """Changes nothing: `conclude` applies the plan. Cancelling the task stops the work."""
+        recipe, lineage = self.recipe(material.tier, material.instructions), material.lineage
+        notices = self.standing_notices(material.tier)
+        host.progress("parsing", 0, len(material.files))
+        paths = sorted(material.files)
+        parsed = await in_pieces(lambda path: read_note(path, material.files[path]), paths)
+        notes = dict(zip(paths, parsed, strict=True))
+        if not material.conversations and lineage.settled == await asyncio.to_thread(
+            mark_of, recipe, material.files
+        ):
+            return Plan(recipe, notes, notices=notices)
+        brief = Brief(
+            entries=[entry for note in parsed for entry in note.document.entries],
+            sessions=await _read(material.conversations, host),
+            host=host,
+            lineage=lineage,
+            instructions=mask(material.instructions),
+            tier=material.tier,
+            reviewed=frozenset(lineage.reviewed if lineage.reviewed_by == recipe else ()),
+            effort=material.effort,
+            context_window=material.context_window,
+        )
+        answers = [await proposer.propose(brief) for proposer in self._proposers(material.tier)]
+        proposals = [proposal for answer in answers for proposal in answer.proposals]
+        host.progress("verifying", 0, len(proposals))
+        results = await verify(proposals, brief, self._encoders.judge)
+        for result in results:
+            _refuse_if_older(result, brief)
+        steps, withdrawn = await asyncio.to_thread(combine_all, [r for r in results if not r.refusal])
+        host.progress("placing", 0, len(steps))
+        steps = await place(steps, brief, self._encoders.embedder)
+        return Plan(
+            recipe,
+            notes,
+            steps,
+            withdrawn,
+            conflicts=await _conflicts(answers, brief),
+            rejected=[result.rejection() for result in results if result.refusal],
+            sessions=[_reading(session, answers) for session in brief.sessions],
+            notices=[*notices, *(notice for answer in answers for notice in answer.notices)],
+            horizon=max((moment(s, turn) for s in brief.sessions for turn in s.turns), default=LONG_AGO),
+            complete=all(answer.complete for answer in answers),
+        )
+
+
+async def _read(conversations: Sequence[Conversation], host: Host) -> list[Session]:
+    host.progress("reading", 0, len(conversations))
+    messages = [
+        (conversation, message) for conversation in conversations for message in conversation.messages
+    ]
+    turns: dict[str, list[Turn]] = {conversation.id: [] for conversation in conversations}
+    for read in await in_pieces(lambda pair: read_message(*pair), messages):
+        for turn in read:
+            turns[turn.session_id].append(turn)
+    sessions = [read_session(conversation, turns[conversation.id]) for conversation in conversations]
+    return sorted(sessions, key=lambda session: session.ordered_at or LONG_AGO)
+
+
+def _refuse_if_older(result: Verified, brief: Brief) -> None:
+    """Checked before proposals are combined, or an old one could ride along with a new one."""
+    proposal = result.proposal
+    if result.refusal or not isinstance(proposal, Replace | Remove) or not proposal.said_at:
+        return
+    if brief.lineage.said.get(proposal.entry.fingerprint, LONG_AGO) > proposal.said_at:
+        result.refusal = Refused("superseded", "The entry was said later than the evidence against it.")
+
+
+async def _conflicts(answers: Sequence[Proposed], brief: Brief) -> list[Conflict]:
+    """Those whose quotes are real."""
+    listed = [conflict for answer in answers for conflict in answer.conflicts]
+    if not listed:
+        return []
+    sources = Sources(brief.entries, brief.sessions)
+
+    def checked(conflict: Conflict) -> list[Conflict]:
+        try:
+            sources.grounds(conflict.evidence)
+        except Refused:
+            return []
+        return [Conflict(reason=printable(conflict.reason), evidence=conflict.evidence)]
+
+    return [conflict for kept in await in_pieces(checked, listed) for conflict in kept]
+
+
+def _reading(session: Session, answers: Sequence[Proposed]) -> SessionReading:
+    count = session.message_count
+    read_to = min([count, *(answer.read_to.get(session.id, count) for answer in answers)])
+    first = min(session.first_unread, count)
+    return SessionReading(
+        session_id=session.id, first_index=first, read_to=max(read_to, first), message_count=count
+    )

@@ -1,0 +1,51 @@
+"""What the checks need to know of a language."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+# How a phrase counts from the day on which it was said. `weekday` is a day of a calendar week;
+# `past_weekday` and `coming_weekday` are the nearest such day.
+Unit = Literal["day", "week", "month", "year", "weekday", "past_weekday", "coming_weekday"]
+
+
+@dataclass(frozen=True)
+class DateForm:
+    """A relative date: `steps` units away, times the group `n` if there is one. The group `day` is a weekday."""
+
+    pattern: str
+    unit: Unit
+    steps: int
+
+
+@dataclass(frozen=True)
+class Language:
+    script: re.Pattern[str]
+    # Words that carry no fact.
+    function_words: frozenset[str]
+    # Words that a rewording may bring in without adding a fact.
+    framing_words: frozenset[str]
+    numbers: Mapping[str, int]
+    # negation; change (something ended or moved); assent; order (tells the reader what to do);
+    # catch_all (a title that names no topic); tasks (a title of things to do or done).
+    cues: Mapping[str, re.Pattern[str]]
+    # From Monday.
+    weekdays: Sequence[str]
+    # Longer phrases first.
+    date_forms: Sequence[DateForm]
+    # By unit, the preposition and the form of a resolved date.
+    date_styles: Mapping[str, tuple[str, str]]
+    # Before a date, this makes the preposition needless.
+    has_preposition: re.Pattern[str] | None
+    # Follows a phrase that could mean two days.
+    as_of: str
+    finding_mark: str
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def cues(**patterns: str) -> dict[str, re.Pattern[str]]:
+    return {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in patterns.items()}

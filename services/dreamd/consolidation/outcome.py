@@ -1,0 +1,196 @@
+"""Applies a plan to the store and lineage as they are now, which may not be as the dream read them."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Any
+
+from dreamd.consolidation.applying.adding import Adder
+from dreamd.consolidation.applying.draft import Draft, Patch
+from dreamd.consolidation.applying.links import INDEX_BYTES, INDEX_LINES, Links
+from dreamd.consolidation.applying.rendering import render
+from dreamd.consolidation.applying.revising import delete_if_spent, revise
+from dreamd.consolidation.applying.summaries import update_summaries
+from dreamd.consolidation.entries import Entry, digest, fingerprint
+from dreamd.consolidation.lineage import Lineage, settled_mark
+from dreamd.consolidation.material import Files
+from dreamd.consolidation.notes import read_note
+from dreamd.consolidation.plan import Plan, Step
+from dreamd.consolidation.recall import objection, record, trace
+from dreamd.consolidation.replay import replay
+from dreamd.contracts.report import Change, Conflict, Notice, Rejection, SessionReading
+
+_NOTICES = {
+    "entry_changed": "Memory was written to during the dream, so changes that no longer fit were skipped. "
+    "Their sessions stay unread.",
+    "limit_reached": "The store or a file is at its size limit, so changes were skipped. Their sessions stay unread.",
+    "index_full": f"MEMORY.md is at {INDEX_LINES} lines or {INDEX_BYTES:,} bytes, so a new note is not linked from it.",
+    "name_kept": "A forgotten entry's subject still stands in a file's name or headings. Rename it by hand.",
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # The whole output store.
+    files: dict[str, str]
+    lineage: Lineage
+    changes: list[Change]
+    conflicts: list[Conflict]
+    rejected: list[Rejection]
+    sessions: list[SessionReading]
+    notices: list[Notice]
+    # By change id, for `undo`. JSON without memory text.
+    undo_hints: dict[str, Any]
+
+
+def conclude(plan: Plan, files: Files, lineage: Lineage) -> Outcome:
+    """Pure, and calls no model. Only files that differ from those the plan read are parsed again."""
+    notes = {
+        path: note if (note := plan.notes.get(path)) and note.original == text else read_note(path, text)
+        for path, text in files.items()
+    }
+    undisturbed = len(notes) == len(plan.notes) and all(plan.notes.get(path) is notes[path] for path in notes)
+    applying = _Applying(Draft(notes), lineage)
+    applying.apply(plan)
+    rendered = render(applying.draft, plan)
+    output = replay(files, rendered.changes)
+    sessions = _sessions(plan, applying.postponed)
+    after = _lineage_after(plan, lineage, applying, sessions, rendered.changes)
+    finished = (
+        plan.complete and not applying.postponed and all(s.read_to == s.message_count for s in sessions)
+    )
+    after.settled = (
+        mark_of(plan.recipe, output) if undisturbed and finished and not rendered.notices else None
+    )
+    notices = [
+        Notice(code=code, message=message) for code, message in _NOTICES.items() if code in applying.notices
+    ]
+    return Outcome(
+        files=output,
+        lineage=after,
+        changes=rendered.changes,
+        conflicts=list(plan.conflicts),
+        rejected=[*plan.rejected, *applying.rejected],
+        sessions=sessions,
+        notices=[*plan.notices, *rendered.notices, *notices],
+        undo_hints=rendered.hints,
+    )
+
+
+def mark_of(recipe: str, files: Files) -> str:
+    return settled_mark(
+        recipe, ((path, hashlib.sha256(text.encode()).hexdigest()) for path, text in files.items())
+    )
+
+
+class _Applying:
+    def __init__(self, draft: Draft, lineage: Lineage) -> None:
+        self.draft, self.lineage = draft, lineage
+        # Applied, or found to be so already.
+        self.done: list[Step] = []
+        # Left for the next dream.
+        self.postponed: list[Step] = []
+        self.rejected: list[Rejection] = []
+        self.notices: set[str] = set()
+
+    def apply(self, plan: Plan) -> None:
+        steps = [current for step in plan.steps if (current := self._admitted(step, plan))]
+        if not steps:
+            return
+        links = Links(self.draft)
+        self._revise([step for step in steps if step.op != "add"], links)
+        adder = Adder(self.draft, links)
+        adds = [step for step in steps if step.op == "add"]
+        no_room = adder.add_all([step for step in adds if not adder.is_known(step)])
+        for step in adds:
+            if any(step is other for other in no_room):
+                self._postpone(step, "limit_reached", "It would pass a size limit.")
+            else:
+                self.done.append(step)
+        self.notices |= {"index_full"} if adder.unlinked else set()
+
+    def _admitted(self, step: Step, plan: Plan) -> Step | None:
+        """The step, aimed at its entries where they stand now."""
+        if objected := objection(step, self.lineage):
+            self.rejected.append(step.rejection(*objected))
+            return None
+        now = self.draft.entries
+        if not all(self._is_unchanged(entry, plan) for entry in (*step.targets, *step.cited)):
+            self._postpone(
+                step, "entry_changed", "An entry that it edits, keeps or cites changed during the dream."
+            )
+            return None
+        return replace(
+            step, entry=step.entry and now[step.entry.id], drop=tuple(now[e.id] for e in step.drop)
+        )
+
+    def _is_unchanged(self, entry: Entry, plan: Plan) -> bool:
+        """With all that is nested under it, and its secrets: two that differ are masked alike."""
+        now = self.draft.entries.get(entry.id)
+        if now is None or now is entry:
+            return now is entry
+        texts = (
+            note.original[note.unmasked_offset(each.start) : note.unmasked_offset(each.block_end)].rstrip()
+            for note, each in ((plan.notes[entry.path], entry), (self.draft.notes[entry.path], now))
+        )
+        return len(set(texts)) == 1
+
+    def _revise(self, steps: list[Step], links: Links) -> None:
+        by_path: defaultdict[str, list[tuple[Step, Patch]]] = defaultdict(list)
+        # Forgetting an entry takes what is nested under it, so it goes first and nothing there is touched again.
+        for step in sorted(steps, key=lambda step: not any(entry.has_children for entry in step.drop)):
+            if step.entry and step.entry.id in self.draft.dropped:
+                self.rejected.append(
+                    step.rejection("superseded", "The entry was forgotten with its outer item.")
+                )
+            elif patch := revise(self.draft, step):
+                self.done.append(step)
+                for path in dict.fromkeys(entry.path for entry in (step.targets if step.text else step.drop)):
+                    by_path[path].append((step, patch))
+            else:
+                self._postpone(step, "limit_reached", "It would pass a size limit.")
+        for path, revised in by_path.items():
+            delete_if_spent(self.draft, links, path, revised[-1][1], any(step.forget for step, _ in revised))
+            if path not in self.draft.deleted_paths and not update_summaries(
+                self.draft, links, path, revised
+            ):
+                self.notices.add("name_kept")
+
+    def _postpone(self, step: Step, code: str, reason: str) -> None:
+        self.postponed.append(step)
+        self.rejected.append(step.rejection(code, reason))
+        self.notices.add(code)
+
+
+def _sessions(plan: Plan, postponed: list[Step]) -> list[SessionReading]:
+    unread = {cited.session_id for step in postponed for cited in step.evidence}
+    return [
+        session.model_copy(update={"read_to": session.first_index})
+        if session.session_id in unread
+        else session
+        for session in plan.sessions
+    ]
+
+
+def _lineage_after(
+    plan: Plan, before: Lineage, applying: _Applying, sessions: list[SessionReading], changes: list[Change]
+) -> Lineage:
+    said, retired, read = dict(before.said), dict(before.retired), dict(before.read)
+    for statement, at in plan.withdrawn:
+        retired[fingerprint(statement)] = trace(statement, at)
+    for step in applying.done:
+        record(step, said, retired)
+    for session in sessions:
+        if session.read_to > read.get(session.session_id, 0):
+            read[session.session_id] = session.read_to
+    touched = {digest(edit.path) for change in changes for edit in change.edits}
+    rewound = {key: rewind for key, rewind in before.rewound.items() if key not in touched}
+    update: dict[str, Any] = {"said": said, "retired": retired, "read": read, "rewound": rewound}
+    if plan.complete:
+        aimed_at = {entry.id for step in plan.steps for entry in step.targets}
+        compared = (entry.id for note in plan.notes.values() for entry in note.document.entries)
+        update |= {
+            "reviewed": [name for name in compared if name not in aimed_at],
+            "reviewed_by": plan.recipe,
+        }
+    return before.model_copy(update=update)

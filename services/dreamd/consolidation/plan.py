@@ -1,0 +1,61 @@
+"""Verified changes that are not yet applied."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from dreamd.consolidation.entries import Entry, statement_of
+from dreamd.consolidation.notes import Note
+from dreamd.consolidation.proposals import Placement
+from dreamd.contracts.report import Conflict, Evidence, Notice, Op, Rejection, SessionReading
+
+# Stands in for the time of a conversation that has none.
+LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class Step:
+    """All that happens to one fact. No two steps of a plan rewrite or drop the same entry."""
+
+    op: Op
+    reason: str
+    evidence: tuple[Evidence, ...]
+    # The entry that stays, if any. With `text`, that is its new body; `text` alone is a new entry.
+    entry: Entry | None = None
+    text: str = ""
+    drop: tuple[Entry, ...] = ()
+    # Other entries that it rests on.
+    cited: tuple[Entry, ...] = ()
+    placement: Placement = field(default_factory=Placement)
+    forget: bool = False
+    # None when it rests on the store alone.
+    said_at: datetime | None = None
+
+    @property
+    def statement(self) -> str:
+        return statement_of(self.text, self.entry.columns if self.entry else ())
+
+    @property
+    def targets(self) -> tuple[Entry, ...]:
+        return (self.entry, *self.drop) if self.entry else self.drop
+
+    def rejection(self, code: str, reason: str) -> Rejection:
+        return Rejection(op=self.op, code=code, reason=reason, text=self.text, evidence=list(self.evidence))
+
+
+@dataclass(frozen=True)
+class Plan:
+    recipe: str
+    # The store as it was read.
+    notes: Mapping[str, Note]
+    steps: Sequence[Step] = ()
+    # Statements that were made and taken back within this dream, and when.
+    withdrawn: Sequence[tuple[str, datetime]] = ()
+    conflicts: Sequence[Conflict] = ()
+    rejected: Sequence[Rejection] = ()
+    sessions: Sequence[SessionReading] = ()
+    notices: Sequence[Notice] = ()
+    # When the latest message that was read was said.
+    horizon: datetime = LONG_AGO
+    # False when work on the store itself was left undone.
+    complete: bool = True
