@@ -17,8 +17,8 @@ from benchmarks.quality.host import ResultCache, ScoringHost, totals_by_model
 from benchmarks.quality.measures import BASELINES, Verdict, judge
 from benchmarks.quality.printing import say
 from benchmarks.quality.suites import HELD_OUT, OWN_SUITES, SuiteError, load_suite
-from dreamd.consolidation.host import ModelError
 from dreamd.contracts.usage import ModelUsage
+from dreamd.models.checkpoint import ModelUnavailable
 from dreamd.worker.consolidator import Consolidator, load_consolidator
 
 
@@ -116,7 +116,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parse_options(arguments)
     try:
         return asyncio.run(score(choose_cases(options), options))
-    except (SuiteError, ModelError) as error:
+    except (SuiteError, ModelUnavailable) as error:
         print(error, file=sys.stderr)
     except sqlite3.Error as error:
         print(f"{options.cache}: cannot be used as a cache: {error}", file=sys.stderr)

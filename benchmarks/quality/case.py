@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from datetime import datetime
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-ROLES = ("user", "assistant", "tool", "system")
+from dreamd.contracts.sessions import MessageImport, Role, SessionImport
 
 
 def _compile(check: object) -> re.Pattern[str]:
@@ -47,26 +46,19 @@ class Expectations(BaseModel):
     max_new_lines: int | None = Field(default=None, ge=0)
 
 
-class Turn(BaseModel):
-    role: str
-    content: str | list[dict[str, Any]] | None
-    created_at: datetime | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _expand_short_form(cls, turn: Any) -> Any:
-        """`{user: text}` stands for `{role: user, content: text}`."""
-        if isinstance(turn, dict) and "role" not in turn:
-            for role in ROLES:
-                if role in turn:
-                    return {**turn, "role": role, "content": turn[role]}
-        return turn
+def _in_long_form(turn: Any) -> Any:
+    """`{user: text}` stands for `{role: user, content: text}`."""
+    if isinstance(turn, dict) and "role" not in turn:
+        for role in get_args(Role):
+            if role in turn:
+                return {**turn, "role": role, "content": turn[role]}
+    return turn
 
 
-class Session(BaseModel):
-    messages: list[Turn]
-    created_at: datetime | None = None
-    metadata: dict[str, Any] = {}
+class Session(SessionImport):
+    """Held to the API's rules, so that a case holds only what a user could import."""
+
+    messages: list[Annotated[MessageImport, BeforeValidator(_in_long_form)]]
 
 
 class Correction(BaseModel):
@@ -92,7 +84,7 @@ class Case(BaseModel):
     domain: str = ""
     difficulty: str = ""
     store: dict[str, str]
-    sessions: list[Session] = []
+    sessions: list[Session]
     instructions: str = ""
     expect: Expectations
     reference: dict[str, str | list[Correction]] = {}

@@ -4,8 +4,8 @@ from benchmarks.quality.case import Case
 from benchmarks.quality.measures import judge
 
 
-def passes(expect, output, store=None):
-    case = Case.model_validate({"id": "case", "store": store or {"a.md": "- Likes tea.\n"}, "expect": expect})
+def passes(expect, output):
+    case = Case(id="case", store={"a.md": "- Likes tea.\n"}, sessions=[], expect=expect)
     [verdict] = judge(case, None if output is None else {"a.md": output})
     return verdict.passed
 
