@@ -43,6 +43,7 @@ def test_keys_does_not_wait_for_an_unreachable_database():
         ("DREAMD_DATABASE_URL", "mysql://localhost/db"),
         ("DREAMD_DATABASE_URL", "postgresql://localhost:port/db"),
         ("DREAMD_DATABASE_URL", "postgresql://[::1/db"),
+        ("DREAMD_DATABASE_URL", "postgresql://localhost/db?sslmode"),
         ("DREAMD_KAFKA_BOOTSTRAP_SERVERS", "kafka://localhost:9092"),
         ("DREAMD_KAFKA_BOOTSTRAP_SERVERS", "localhost:99999"),
     ],

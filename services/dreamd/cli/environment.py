@@ -2,7 +2,7 @@
 
 import re
 import ssl
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from dreamd.cli.failures import CommandError
 from dreamd.runtime.settings import Settings
@@ -20,6 +20,8 @@ def read_settings() -> Settings:
 def _is_database_url(url: str) -> bool:
     try:
         parts = urlsplit(url)
+        if parts.query:
+            parse_qs(parts.query, strict_parsing=True)
     except ValueError:
         return False
     hosts = parts.netloc.rpartition("@")[2]
