@@ -31,7 +31,7 @@ def material_of(case: Case, tier: str) -> Material:
 def _conversation(session_id: str, session: Session, imported_at: datetime) -> Conversation:
     given, stored = masked(session)
     messages = [
-        Message(index, turn.role, json.loads(kept.content), turn.created_at)
+        Message(index, turn.role, json.loads(kept.content_json), turn.created_at)
         for index, (turn, kept) in enumerate(zip(given.messages, stored, strict=True))
     ]
     return Conversation(
