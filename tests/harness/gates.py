@@ -15,7 +15,8 @@ class Gate:
         # Blocks the first worker's whole event loop, like a paused process. That worker needs `own_loop`.
         self._freeze = freeze
         self._opened = threading.Event()
-        self._error = None
+        self._thawed = threading.Event()
+        self._error = self._error_on_thaw = None
         self.materials = []
         self.hosts = []
         self.interruptions = 0
@@ -25,6 +26,12 @@ class Gate:
 
     def open(self):
         self._opened.set()
+        self._thawed.set()
+
+    def thaw(self, error=None):
+        """Let the frozen worker go on, or raise, while later ones stay held."""
+        self._error_on_thaw = error
+        self._thawed.set()
 
     def fail(self, error):
         """Make the consolidation raise."""
@@ -34,9 +41,10 @@ class Gate:
     async def hold(self, material, host):
         self.hosts.append(host)
         self.materials.append(material)
-        if self._freeze:
-            if len(self.materials) == 1:
-                self._opened.wait(PATIENCE_SECONDS)
+        if self._freeze and len(self.materials) == 1:
+            self._thawed.wait(PATIENCE_SECONDS)
+            if self._error_on_thaw:
+                raise self._error_on_thaw
             return
         try:
             await eventually(self._opened.is_set)

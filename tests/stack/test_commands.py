@@ -172,7 +172,11 @@ async def test_a_cancel_in_binary_mode_needs_no_value(paused, requested):
     await paused.send(requested)
     cancel = paused.command("cancel-requested", requested["subject"])
 
-    await paused.topics.send(None, headers=[(f"ce_{name}", value.encode()) for name, value in cancel.items()])
+    await paused.topics.send(
+        None,
+        key=cancel["subject"],
+        headers=[(f"ce_{name}", value.encode()) for name, value in cancel.items()],
+    )
 
     [reply] = await paused.replies(cancel)
     assert reply["data"]["dream"]["status"] == "canceled"

@@ -4,7 +4,7 @@ import json
 from uuid import uuid4
 
 import pytest
-from aiokafka.producer import message_accumulator
+from aiokafka.producer import message_accumulator, producer
 from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
 
 from tests.harness.samples import TIDY
@@ -118,7 +118,8 @@ async def test_a_header_name_that_is_not_utf8_does_not_stop_the_consumer(new_sta
 
     workspace = await (await new_stack("api", "commands")).workspace()
     with monkeypatch.context() as patch:
-        patch.setattr(message_accumulator, "DefaultRecordBatchBuilder", _DefaultRecordBatchBuilderPy)
+        for module in (producer, message_accumulator):
+            patch.setattr(module, "DefaultRecordBatchBuilder", _DefaultRecordBatchBuilderPy)
         await workspace.topics.send(b"{}", headers=[(Latin1("clé"), b"1")], partition=0)
 
     await assert_still_consuming(workspace)
@@ -145,7 +146,7 @@ async def test_junk_on_the_event_topic_stops_neither_the_projector_nor_the_worke
     ]
 
     for junk in [*NO_CLOUDEVENT.values(), *forged, *(event | {"id": "evt_1"} for event in forged)]:
-        await stack.topics.send(junk, topic="events")
+        await stack.topics.send(junk, key="junk", topic="events")
 
     dream = await workspace.dream(store_input(await workspace.store(TIDY)))
     assert await workspace.listed("/dreams") == [dream]

@@ -65,3 +65,15 @@ async def test_metrics_count_dreams_and_hold_no_ids_or_text(anonymous, workspace
     assert await completed() > before
     text = (await anonymous.get("/metrics")).text
     assert not any(private in text for private in (dream["id"], store, workspace.key, "Lisbon"))
+
+
+async def test_one_workspaces_backlog_does_not_hold_up_another(new_stack):
+    stack = await new_stack("api", "projector", "worker", worker_slots=4)
+    busy, quiet, gate = await stack.workspace(), await stack.workspace(), stack.gate()
+    store = store_input(await busy.store(TIDY))
+    for _ in range(8):
+        await busy.start(store, instructions=gate.instructions)
+    await gate.reached(times=3)
+
+    assert output_of(await quiet.dream(store_input(await quiet.store(TIDY))))
+    assert (await busy.get("/queue"))["pending"] == 5

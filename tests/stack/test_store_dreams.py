@@ -93,17 +93,19 @@ async def test_the_store_is_read_as_it_is_when_the_dream_starts_running(paused):
     assert await paused.files(output_of(await paused.ended(dream_id))) == {"late.md": "- Came late.\n"}
 
 
-async def test_named_sessions_are_read_first_then_the_unread_ones_oldest_first(workspace):
-    store = await workspace.store(TIDY)
+async def test_named_sessions_are_read_first_then_the_unread_ones_oldest_first(stack, workspace):
+    store, gate = await workspace.store(TIDY), stack.gate()
+    gate.open()
     newer = await workspace.session("Hello", memory_store_id=store, created_at="2026-03-02T09:00:00Z")
     older = await workspace.session("Hi", memory_store_id=store, created_at="2026-03-01T09:00:00Z")
     named = await workspace.session("Good morning")
     await workspace.session("Nobody's")
     await workspace.session("Another store's", memory_store_id=await workspace.store())
 
-    dream = await workspace.dream(store_input(store), sessions_input(named))
+    dream = await workspace.dream(store_input(store), sessions_input(named), instructions=gate.instructions)
 
-    assert await sessions_read(workspace, dream) == [named, older, newer]
+    assert [conversation.id for conversation in gate.materials[0].conversations] == [named, older, newer]
+    assert set(await sessions_read(workspace, dream)) == {named, older, newer}
 
 
 async def test_an_ancestors_sessions_are_read_once(workspace):

@@ -151,8 +151,9 @@ async def test_a_full_store_refuses_more_until_something_is_deleted(stack, works
     await stack.sql(f"UPDATE stores SET {nearly_full} WHERE id = $1", store)
     last = await workspace.post(route, {"path": "last.md", "content": "x"})
 
-    await workspace.refused(409, "POST", route, {"path": "more.md", "content": "x"})
+    error = await workspace.refused(400, "POST", route, {"path": "more.md", "content": "x"})
 
+    assert error["code"] == "memory_store_full"
     await workspace.post(f"{route}/{last['id']}", {"content": "y"})
     await workspace.delete(f"{route}/{last['id']}")
     await workspace.post(route, {"path": "more.md", "content": "x"})
