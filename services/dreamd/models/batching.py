@@ -43,7 +43,7 @@ class Batcher:
         self._turn = 0
 
     async def run(self, network: Network, rows: Sequence[Tokens], host: Host) -> list[Vectors]:
-        """Cancelling drops the rows that have not started. Those that ran are spent either way."""
+        """Cancelling drops the rows that have not started. Those that have finished are spent either way."""
         if not rows:
             return []
         shortest_first = sorted(range(len(rows)), key=lambda number: len(rows[number]))

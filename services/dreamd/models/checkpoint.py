@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 REQUIRED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -39,6 +42,8 @@ class Source:
 
     def fetch(self) -> Path:
         folder = self.folder or self._download()
+        if not folder.is_dir():
+            raise ModelUnavailable(f"The model {self.name} is not a folder. {self._advice()}")
         if missing := [name for name in REQUIRED_FILES if not (folder / name).is_file()]:
             raise ModelUnavailable(f"The model {self.name} has no {', '.join(missing)}. {self._advice()}")
         return folder
@@ -65,11 +70,22 @@ class Checkpoint:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.config: dict[str, Any] = self.read_json("config.json", {})
-        self._tensors: dict[str, NDArray[Any]] = {}
+
+    @cached_property
+    def _tensors(self) -> dict[str, NDArray[Any]]:
+        try:
+            tensors = load_file(self.folder / "model.safetensors")
+        except (SafetensorError, TypeError) as error:
+            raise ValueError(f"its model.safetensors cannot be read ({error})") from error
+        return {key.removeprefix("bert.").removeprefix("deberta."): tensor for key, tensor in tensors.items()}
 
     def read_json(self, name: str, absent: Any) -> Any:
         path = self.folder / name
-        return json.loads(path.read_bytes()) if path.is_file() else absent
+        with suppress(ValueError):
+            content = json.loads(path.read_bytes()) if path.is_file() else absent
+            if isinstance(content, type(absent)):
+                return content
+        raise ValueError(f"its {name} is malformed")
 
     def require(self, key: str, supported: object, default: object = None) -> None:
         if (found := self.config.get(key, default)) != supported:
@@ -77,11 +93,6 @@ class Checkpoint:
 
     def stored(self, name: str) -> NDArray[Any]:
         """A tensor in the publisher's precision."""
-        if not self._tensors:
-            self._tensors = {
-                key.removeprefix("bert.").removeprefix("deberta."): tensor
-                for key, tensor in load_file(self.folder / "model.safetensors").items()
-            }
         if name not in self._tensors:
             raise ValueError(f"its weights have no {name}")
         return self._tensors[name]

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -42,11 +43,22 @@ def _load(settings: LocalModelSettings) -> Encoders:
     cache_dir, threads = settings.model_cache_dir.expanduser(), settings.model_threads
     bert, deberta = prepare(embedding, "bert", cache_dir), prepare(nli, "deberta", cache_dir)
     with ThreadPoolExecutor() as pool:
-        # Either batch is about a tenth of a second of one core; larger ones are no faster a token.
-        embedder = pool.submit(Network, embedding.name, bert, threads=threads, batch_tokens=384)
-        judge = pool.submit(Network, nli.name, deberta, threads=threads, batch_tokens=160)
+        # Small batches keep every other dream's wait short.
+        embedder = pool.submit(_open, embedding, bert, threads, batch_tokens=384)
+        judge = pool.submit(_open, nli, deberta, threads, batch_tokens=160)
     batcher = Batcher()
     return Encoders(_Embedder(embedder.result(), batcher), _Judge(judge.result(), batcher))
+
+
+def _open(source: Source, folder: Path, threads: int, batch_tokens: int) -> Network:
+    # Usage reports name the model to every caller, who has no need of the server's paths.
+    name = source.folder.name if source.folder else source.name
+    try:
+        return Network(name, folder, threads=threads, batch_tokens=batch_tokens)
+    except Exception as error:  # ONNX Runtime's errors share no other parent.
+        raise ModelUnavailable(
+            f"Could not load the model {source.name}: {error}. Delete {folder} to have it prepared again."
+        ) from error
 
 
 def _source(name: str, revision: str | None, variable: str) -> Source:

@@ -10,7 +10,6 @@ from typing import Literal
 
 import numpy as np
 import structlog
-from safetensors import SafetensorError
 
 from dreamd.models.checkpoint import Checkpoint, ModelUnavailable, Source
 
@@ -49,7 +48,7 @@ def _write_whole(source: Source, architecture: Architecture, folder: Path) -> No
     try:
         _convert(Checkpoint(source.fetch()), architecture, partial)
         partial.rename(folder)
-    except (ValueError, KeyError, TypeError, SafetensorError) as error:
+    except (ValueError, KeyError, TypeError) as error:
         raise ModelUnavailable(
             f"{source.variable} names {source.name}, which cannot be run: {error}."
         ) from error

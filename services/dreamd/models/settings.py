@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from platformdirs import user_cache_path
 from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -12,10 +13,6 @@ PINNED_REVISIONS = {
     EMBEDDING_MODEL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     NLI_MODEL: "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
 }
-
-
-def _user_cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dreamd" / "models"
 
 
 class LocalModelSettings(BaseSettings):
@@ -33,5 +30,5 @@ class LocalModelSettings(BaseSettings):
     """The commit to download. Unset, it is a pinned one for the default model and `main` for any other."""
     model_threads: int = Field(default=min(4, os.cpu_count() or 1), ge=1)
     """Cores that the local models may use. Too few slow a large dream; more than are free slow them all."""
-    model_cache_dir: Path = Field(default_factory=_user_cache)
+    model_cache_dir: Path = Field(default_factory=lambda: user_cache_path("dreamd") / "models")
     """Where models are kept ready to run. Unset, it is `dreamd/models` in the user's cache folder."""

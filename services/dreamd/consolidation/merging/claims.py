@@ -84,6 +84,7 @@ class Claim:
         return (
             plain(theirs.detail) in plain(mine.detail)
             and all(normal(code) in self.text for code in _CODE.findall(theirs.body))
+            and all(term.text in self.text for term in other.terms if _is_identifier(term))
             and all(target in mine.body for target in _TARGET.findall(theirs.body))
             and ("~~" in mine.body) == ("~~" in theirs.body)
         )
@@ -100,6 +101,10 @@ def claims_of(entries: Sequence[Entry]) -> list[Claim]:
             subjects[entry.path] = _opening_name(entry)
         claims.append(Claim(entry, scope, len(claims), subjects[entry.path]))
     return claims
+
+
+def _is_identifier(term: Term) -> bool:
+    return term.kind == "value" and len(term.text) > 1 and bool(re.search(r"^-|[_/]", term.text))
 
 
 def _opening_name(entry: Entry) -> str | None:

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from dreamd.consolidation.encoders import Judge
@@ -16,7 +16,9 @@ from dreamd.consolidation.merging.places import Places
 from dreamd.consolidation.merging.roles import negations
 from dreamd.consolidation.merging.terms import CONTENT, Term, keys, read_terms
 
-_CONTRADICTION = 0.9
+# The least contradiction for listing a pair, and for removing one of it.
+_LIKELY, _SURE = 0.5, 0.9
+_DEFINITE = tuple(f"{word} " for word in cues("definite"))
 _AS_OF = "|".join(map(re.escape, cues("as_of")))
 _DAY = r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?"
 _STAMP = re.compile(rf"\(?(?:(?:{_AS_OF}):? ?{_DAY}|{_DAY} ?(?:{_AS_OF}))[,)]?|\({_DAY}\)", re.IGNORECASE)
@@ -51,7 +53,9 @@ async def disagreements(
     suspects = await asyncio.to_thread(lambda: list(_suspects(claims, places)))
     answers = await judge.infer([(_unstamped(pair.one), _unstamped(pair.other)) for pair in suspects], host)
     return [
-        pair for pair, answer in zip(suspects, answers, strict=True) if answer.contradiction >= _CONTRADICTION
+        replace(pair, exclusive=pair.exclusive and answer.contradiction >= _SURE)
+        for pair, answer in zip(suspects, answers, strict=True)
+        if answer.contradiction >= _LIKELY
     ]
 
 
@@ -61,7 +65,7 @@ def _suspects(claims: Sequence[Claim], places: Places) -> Iterator[Disagreement]
     for claim in claims:
         if claim.terms and not claim.entry.columns and not claim.is_step:
             terms = read_terms(_unstamped(claim)) if _STAMP.search(claim.text) else claim.terms
-            for frame, filler, exclusive in _slots(terms):
+            for frame, filler, exclusive in _slots(terms, definite=claim.wording.startswith(_DEFINITE)):
                 fillers[frame, claim.scope.binding].append((claim, filler, exclusive))
     for found in fillers.values():
         match found:
@@ -71,7 +75,7 @@ def _suspects(claims: Sequence[Claim], places: Places) -> Iterator[Disagreement]
                 yield Disagreement(one, other, exclusive and also)
 
 
-def _slots(terms: Sequence[Term]) -> Iterator[tuple[object, str, bool]]:
+def _slots(terms: Sequence[Term], *, definite: bool) -> Iterator[tuple[object, str, bool]]:
     """The rest of the statement, what fills the slot, and whether only one thing can."""
     simple = len({term.clause for term in terms}) == 1
     likes = any(term.key == "like" for term in terms)
@@ -85,7 +89,9 @@ def _slots(terms: Sequence[Term]) -> Iterator[tuple[object, str, bool]]:
         defined = before.kind == "equals" and before.key not in ("are", ":")
         if defined or value[0].kind == "number":
             rest = keys(term for term in content if term not in value)
-            yield (rest, value[0].kind), " ".join(term.key for term in value), defined and simple
+            # There is one "the owner", but "her son" may be one of several.
+            exclusive = defined and simple and (definite or value[0].kind == "number")
+            yield (rest, value[0].kind), " ".join(term.key for term in value), exclusive
 
 
 def _closing_value(content: Sequence[Term]) -> Sequence[Term]:

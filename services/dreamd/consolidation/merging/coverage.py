@@ -23,9 +23,7 @@ class Overlap:
     gained: tuple[Term, ...]
     # A small difference could change the sense: "likes" for "uses", "works with" for "works for", "raw eggs".
     doubtful: bool
-    # All else stands in the same order, as in "Likes jazz" and "Likes blues".
-    same_frame: bool
-    # They are worded apart, yet share a name or a number.
+    # They share a name or a number.
     anchored: bool
 
 
@@ -46,20 +44,21 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
     gained = [term for term in core if term.kind in CONTENT and term.key not in known]
     gained = [term for term in gained if term.text.lower() not in _DEGREE or lost]
     gained = [term for term in gained if not (term is core[0] and term.key == duplicate.subject)]
-    same_frame = _frame(core, gained) == _frame(duplicate.terms, lost)
+    if lost and gained and _frame(core, gained) == _frame(duplicate.terms, lost):
+        # "Likes jazz" and "Likes blues": a word exchanged in place is nearly always another fact.
+        return None
     if any(term.kind in EXACT for term in gained) or _adds_a_subject(core, gained, duplicate):
         return None
     return Overlap(
         core=_text_of(core, keeper),
         lost=tuple(lost),
         gained=tuple(gained),
-        doubtful=_modifies(core, gained, keeper)
+        doubtful=(_modifies(core, gained, keeper) and _plain_verbs(duplicate.terms) <= _plain_verbs(core))
         or any(
             differ(core, duplicate.terms)
             for differ in (_verbs_differ, _one_word_differs, swapped, turned_passive)
         ),
-        same_frame=same_frame,
-        anchored=not same_frame and any(t.kind in ("name", "number") and t.key in known for t in core),
+        anchored=any(t.kind in ("name", "number") and t.key in known for t in core),
     )
 
 
@@ -117,6 +116,11 @@ def _one_word_differs(one: Sequence[Term], other: Sequence[Term]) -> bool:
     return False
 
 
+def _plain_verbs(terms: Sequence[Term]) -> int:
+    """Where the duplicate has one more, the gained word is the exact verb: "drinks coffee" for "has coffee"."""
+    return sum(term.kind == "soft" and term.key not in ("like", "must") for term in terms)
+
+
 def _modifies(core: Sequence[Term], gained: Sequence[Term], keeper: Claim) -> bool:
     return any(
         word in gained and noun.kind in ("word", "name") and noun not in gained
@@ -126,5 +130,4 @@ def _modifies(core: Sequence[Term], gained: Sequence[Term], keeper: Claim) -> bo
 
 
 def _frame(terms: Sequence[Term], without: Sequence[Term]) -> list[str]:
-    frame = ["" if term in without else term.key for term in terms]
-    return [key for at, key in enumerate(frame) if key or at == 0 or frame[at - 1]]
+    return [term.key for term in terms if term not in without]

@@ -14,8 +14,6 @@ _POSSIBLE, _LIKELY, _SURE = 0.35, 0.5, 0.9
 # The least cosine of two statements with different words, and of the words in which they differ.
 _REWORDED_COSINE = 0.6
 _SYNONYM_COSINE = 0.4
-# One word for another in the same frame is nearly always another fact.
-_SAME_FRAME_COSINE = 0.8
 
 
 @dataclass(frozen=True)
@@ -72,6 +70,6 @@ async def _plausible(candidates: Sequence[Candidate], models: Encoders, host: Ho
     alike = [
         one
         for one, lost, gained in zip(exchanged, vectors[::2], vectors[1::2], strict=True)
-        if lost @ gained >= (_SAME_FRAME_COSINE if one.overlap.same_frame else _SYNONYM_COSINE)
+        if lost @ gained >= _SYNONYM_COSINE
     ]
     return [one for one in close if not (one.overlap.lost and one.overlap.gained)] + alike

@@ -13,7 +13,8 @@ What it may also be:
 - `adding` starts a detail that leaves the words before it true; `narrowing` starts a condition.
 - `lead_ins` start or end a clause that governs the next one.
 - `towards` and `away` give a direction, `agent` marks who acts, and `degree` gives only a strength.
-- `male` and `female` are pronouns.
+- `male` and `female` are pronouns, and `definite` is the article of a thing that there is one of.
+- `own` headings are about the user.
 - `pointing` opens a statement that leans on its neighbours.
 - `filler` headings say nothing of their entries, and `topics` only sort them, unless they are `opposites`.
 - `as_of` marks the date on which a statement held. `clock` and `half_past` follow an hour.

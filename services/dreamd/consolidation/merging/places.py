@@ -7,7 +7,7 @@ from dreamd.consolidation.encoders import Embedder, Vectors
 from dreamd.consolidation.host import Host
 from dreamd.consolidation.merging.claims import Claim
 from dreamd.consolidation.merging.lexicon import OPPOSITES
-from dreamd.consolidation.merging.terms import keys, read_terms, unspaced
+from dreamd.consolidation.merging.terms import Term, keys, read_terms, unspaced
 
 # How much nearer a statement must be to one topic than to another for it to belong there.
 _TOPIC_MARGIN = 0.1
@@ -46,8 +46,10 @@ class Places:
         if all(titles):
             return False
         if any(titles):
+            named, loose = (one, other) if titles[0] else (other, one)
+            if named.scope.title & loose.scope.title or (loose.scope.own and named.scope.named_file):
+                return False
             # Beside several named subjects, loose notes could be about any of them.
-            loose = other if titles[0] else one
             return self._one_subject or (not loose.scope.topics and len(one.keys & other.keys) >= 3)
         return self._topics_agree(one, other)
 
@@ -61,7 +63,8 @@ class Places:
         sides = [{OPPOSITES.get(topic.removesuffix("s")) for topic in own} - {None} for own in (mine, theirs)]
         if one.entry.path == other.entry.path or (all(sides) and sides[0] != sides[1]):
             return False
-        return _reads_alone(one) or abs(self._fit(one) - self._fit(other)) >= _TOPIC_MARGIN
+        belongs_to_one = abs(self._fit(one) - self._fit(other)) >= _TOPIC_MARGIN
+        return _reads_alone(one) or (belongs_to_one and not _is_setting(one))
 
     def _fit(self, claim: Claim) -> float:
         vector = self._vectors[claim.number]
@@ -85,17 +88,26 @@ class Places:
 
 def _is_bare(claim: Claim) -> bool:
     """A lone "Python" or "Lisbon" means what its heading says."""
-    return all(term.kind in ("word", "name") for term in claim.terms) and 0 < _word_count(claim, "name") < 2
+    return (
+        all(term.kind in ("word", "name") for term in claim.terms)
+        and 0 < _word_count(claim.terms, "name") < 2
+    )
+
+
+def _is_setting(claim: Claim) -> bool:
+    """A word or two and a number, as in "Retention is 30 days", take their subject from their heading."""
+    start = next((at for at, term in enumerate(claim.terms) if term.kind == "number"), None)
+    is_time = start is not None and ":" in claim.terms[start].key
+    return start is not None and not is_time and _word_count(claim.terms[:start], "name") < 3
 
 
 def _reads_alone(claim: Claim) -> bool:
-    """A setting, such as "Retention is 30 days", takes its subject from its heading."""
     has_verb = bool(claim.terms) and claim.terms[0].kind in ("soft", "equals", "negation")
-    return all(term.kind != "number" for term in claim.terms) and (has_verb or _word_count(claim) >= 2)
+    return all(term.kind != "number" for term in claim.terms) and (has_verb or _word_count(claim.terms) >= 2)
 
 
-def _word_count(claim: Claim, *other_kinds: str) -> float:
-    words = [term.text for term in claim.terms if term.kind in ("word", *other_kinds)]
+def _word_count(terms: Sequence[Term], *other_kinds: str) -> float:
+    words = [term.text for term in terms if term.kind in ("word", *other_kinds)]
     return sum(0.5 if len(word) == 1 and unspaced(word) else 1 for word in words)
 
 

@@ -17,7 +17,9 @@ def _label_words(name: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{spaced})(?:e?s)?(?![a-z])|{'|'.join(filter(unspaced, words))}", re.I)
 
 
-_FILLER, _TOPICS = _label_words("filler"), _label_words("topics")
+_FILLER, _TOPICS, _OWN = map(_label_words, ("filler", "topics", "own"))
+# In "Project A" the last word is no article.
+_LETTER = re.compile(r"(?<= )a$")
 _NAMING = ("word", "name", "soft")
 _WORD_BREAK = re.compile(r"[-_.]|(?<=[a-z])(?=[A-Z])")
 _NUMBERING = re.compile(r"^\d{1,2}[.)、_-] ?")
@@ -33,6 +35,9 @@ class Scope:
     topics: frozenset[str] = frozenset()
     # All that its entries may leave unsaid.
     implied: frozenset[str] = frozenset()
+    # Its file is about the user; its file is named after something in particular.
+    own: bool = False
+    named_file: bool = False
 
 
 def scopes_of(entries: Sequence[Entry]) -> list[Scope]:
@@ -62,6 +67,8 @@ def _scope(
         title=frozenset(term.key for term in in_titles if term.kind in _NAMING),
         topics=frozenset(topic.lower() for label in labels for topic in _TOPICS.findall(label)),
         implied=keys(term for label in labels for term in read_terms(label)),
+        own=any(map(_OWN.search, titles)),
+        named_file=bool(_particular(titles[:1])),
     )
 
 
@@ -71,6 +78,7 @@ def _particular(labels: Iterable[str]) -> list[Term]:
     for label in labels:
         label = _NUMBERING.sub("", normal(label))
         found += (term for term in read_terms(label) if term.kind == "scoping")
+        found += (Term("name", "a", "a", 0, 0) for _ in _LETTER.findall(label.lower()))
         rest = _FILLER.sub(" ", _TOPICS.sub(" ", label))
         # Title Case makes no names of small words.
         telling = [t for t in read_terms(rest) if t.kind != "name" or meanings_of(t.text.lower()) is None]

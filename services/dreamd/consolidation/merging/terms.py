@@ -32,11 +32,13 @@ _PHRASES = [word for word in MEANINGS if re.fullmatch(r"[a-z]+[ /'-][a-z /'-]*|'
 _UNSPACED_CUES = [
     word for word in MEANINGS if _UNSPACED.match(word) and not re.fullmatch(f"[{_KATAKANA}]+", word)
 ]
+_CLOCK, _HALF_PAST = _any_of(cues("clock")), _any_of(cues("half_past"))
 _TOKEN = re.compile(
     rf"""(?P<time>(?<![\d:.])(?P<hour>\d\d?)
             (?:(?::(?P<minute>\d\d))?\ ?(?P<half>[ap])\.?m\b | :(?P<minutes>\d\d)(?![\d:])
-              | \ ?(?:{_any_of(cues("clock"))})(?!間)(?:\ ?(?P<past>\d\d?)\ ?分?|(?P<thirty>{_any_of(cues("half_past"))}))?))
-      | (?P<phrase>(?=[a-z]*[ /'8-])(?:{_any_of(_PHRASES)})s?(?![a-z])|(?={_UNSPACED.pattern})(?:{_any_of(_UNSPACED_CUES)}))
+              | \ ?(?:{_CLOCK})(?!間)(?:\ ?(?P<past>\d\d?)\ ?分?|(?P<thirty>{_HALF_PAST}))?))
+      | (?P<phrase>(?=[a-z]*[ /'8-])(?:{_any_of(_PHRASES)})s?(?![a-z])
+            | (?={_UNSPACED.pattern})(?:{_any_of(_UNSPACED_CUES)}))
       | (?P<number>(?:(?<![\w)])-|v)?\d+(?:,\d{{3}})*(?:\.\d+)*)(?:st|nd|rd|th|x)?(?![-_./:]?\d|[_/]{_LETTER})
       | (?P<code>(?:(?<!\w)(?:--?|~?/|\.)){_LETTER}+(?:[-_./:@]+{_LETTER}+)*
             | {_LETTER}+(?:(?:[_./@]|://|[-:](?=\d)){_LETTER}+)+(?:[-_./:@]{_LETTER}+)* | {_LETTER}+(?:\+\+|\#|/(?!\w)))
