@@ -59,7 +59,11 @@ class DreamRequest(Incoming):
     @field_validator("model", mode="before", json_schema_input_type=Model | Tier | Literal[""] | None)
     @classmethod
     def _tier_name_as_model(cls, model: Any) -> Any:
-        return {"id": model or "auto"} if model is None or isinstance(model, str) else model
+        if model is None or isinstance(model, str):
+            return {"id": model or "auto"}
+        if not isinstance(model, dict | Model):
+            raise ValueError("must be auto, lite, ultimate, or an object with one of them as its id")
+        return model
 
     @field_validator("instructions", mode="before", json_schema_input_type=Instructions | None)
     @classmethod

@@ -1,7 +1,8 @@
 """What every query module shares."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 import asyncpg
 
@@ -9,6 +10,8 @@ if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
 else:
     Connection = asyncpg.pool.PoolConnectionProxy
+
+T = TypeVar("T")
 
 # Advisory locks have two numbers. The first says what kind of thing the second names.
 _JOB, _NAME = 0x64726D01, 0x64726D02
@@ -32,6 +35,17 @@ async def lock_names(conn: Connection, names: Sequence[str]) -> None:
         _NAME,
         names,
     )
+
+
+async def in_thread(conn: Connection, work: Callable[[], T]) -> T:
+    """Compute inside a transaction. Postgres ends an idle one, so it is shown that we are not frozen."""
+    result = asyncio.ensure_future(asyncio.to_thread(work))
+    try:
+        while not (await asyncio.wait([result], timeout=0.25))[0]:
+            await conn.execute("SELECT")
+        return result.result()
+    finally:
+        result.cancel()
 
 
 def columns(rows: Iterable[Sequence[Any]]) -> list[tuple[Any, ...]]:

@@ -1,8 +1,8 @@
 """The transactions that end a dream. Each is fenced, and returns the transitions that it recorded."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from dreamd.consolidation.engine import Consolidator
 from dreamd.consolidation.lineage import settled_mark
@@ -15,7 +15,7 @@ from dreamd.handling.stores import with_files
 from dreamd.lifecycle import decisions, failures
 from dreamd.lifecycle.state import DreamState, Pair, Transition
 from dreamd.postgres import dreams, leases, memories, reading, reports, stores
-from dreamd.postgres.connection import Connection
+from dreamd.postgres.connection import Connection, in_thread
 from dreamd.postgres.leases import Lease
 from dreamd.postgres.mounts import Remount
 from dreamd.postgres.reports import StoredReport
@@ -94,7 +94,7 @@ async def complete(conn: Connection, lease: Lease, result: Result) -> list[Trans
     if state.target.pair and head.revision != base.head.revision:
         # The agent went on writing, and the output is about to take its store's place.
         base = await snapshot_of(conn, head)
-        outcome = await asyncio.to_thread(result.conclude_on, base)
+        outcome = await in_thread(conn, partial(result.conclude_on, base))
     if base.memories or outcome.files:
         ((_, output),) = await _make_outputs(conn, [state])
         touched = await _fill(
