@@ -1,0 +1,1 @@
+"""The local proposer that learns from conversations. docs/lite.md says how it decides."""

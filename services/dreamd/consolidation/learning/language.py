@@ -1,0 +1,145 @@
+"""What is particular to a language, read from `cues/<code>.toml`."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+Cue = Literal[
+    "filler",  # carries no subject or value
+    "change",  # says that something is different now
+    "addition",  # says that it holds besides something else
+    "negation",
+    "standing",  # says that it holds from now on
+    "once",  # says that it holds this one time
+    "unsure",  # a supposition, a plan or a joke
+    "unchanged",
+    "liking",
+    "disliking",
+    "taste_filler",  # stands around the thing that is liked
+    "past",  # "used to"
+    "finished",  # stands around a task that is done or dropped
+    "forget",  # a request to forget must have one
+    "forgetting",  # stands around the thing to forget
+    "task_list",  # a heading or file name over to-dos
+    "here",  # means the session's project
+    "personal",  # is about the person, whatever the project
+    "pronoun",
+    "ignore",  # the next four are for a dream's instructions
+    "focus",
+    "keep",
+    "topic_filler",
+    "next_order",  # between two orders in one clause
+    "exception",  # "everything but"
+    "manner",  # about how to write, not what
+    "abbreviation",  # its full stop ends no sentence
+    "boundary",  # between two clauses
+    "opening",  # a clause that only sets up the next one
+    "lead_in",  # said before the point
+    "tail",  # said after it
+    "question",
+    "open_question",  # a yes does not answer it
+    "polite",  # opens an order that is put as a question
+    "turn",  # "but"
+    "pasted",  # introduces someone else's text
+    "leaning",  # a clause that needs the one before it
+    "own_subject",
+    "yes",
+    "no",
+    "hedge",  # takes back a yes
+    "still",
+    "old_value",  # captures `old`
+    "new_value",  # captures `new`
+    "part",  # between the values of one entry
+    "list_separator",
+    "conjunction",
+    "aside",
+    "named",  # follows a relative or a pet, and captures `name`
+    "value_position",  # precedes a relative who is the value and not the subject
+]
+Rewrite = Literal["affirm", "topic", "tidy", "task", "person"]
+
+CODES = ("en", "zh", "ja")
+_KANA = re.compile(r"[ぁ-ヿ]")
+_HAN = re.compile(r"[一-鿿]")
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        data = tomllib.loads(cue_file(code))
+        self.code = code
+        self.full_stop: str = data["full_stop"]
+        self.in_project: str = data["in_project"]
+        self.to_do: str = data["to_do"]
+        self.labelled: str = data["labelled"]
+        self.joined: str = data["joined"]
+        self.about: str = data["about"]
+        edges = r"(?<![a-z0-9_'-])(?:{})(?![a-z0-9_]|-\w|'t)" if data["whole_words"] else "(?:{})"
+
+        def word(pattern: str) -> re.Pattern[str]:
+            return re.compile(edges.format(pattern), re.IGNORECASE)
+
+        self._cues = {name: word("|".join(choice)) for name, choice in data["words"].items()}
+        self._choices = {
+            name: [re.compile(pattern, re.IGNORECASE) for pattern in choice]
+            for name, choice in data["patterns"].items()
+        }
+        for name, choice in data["patterns"].items():
+            unnamed = re.sub(r"\(\?P<\w+>", "(?:", "|".join(choice))
+            self._cues[name] = re.compile(unnamed, re.IGNORECASE)
+        self._rewrites = {
+            name: [(re.compile(pattern, re.IGNORECASE), result) for pattern, result in steps]
+            for name, steps in data["rewrites"].items()
+        }
+        # (kind, the spelling that stands for all others or "", pattern)
+        self.vocabulary = [
+            *((kind, name, word(p)) for kind, names in data["names"].items() for name, p in names.items()),
+            *((kind, "", word(pattern)) for kind, pattern in data["values"].items()),
+        ]
+        self.subjects = [
+            (group, name, word(p)) for group, names in data["subjects"].items() for name, p in names.items()
+        ]
+        self.tools = set(data["tools"])
+        self.attributes = {name: word(p) for name, p in (data["attributes"] | data["tools"]).items()}
+
+    def __getitem__(self, cue: Cue) -> re.Pattern[str]:
+        return self._cues[cue]
+
+    def has(self, cue: Cue, text: str) -> bool:
+        return self._cues[cue].search(text) is not None
+
+    def capture(self, cue: Cue, text: str) -> tuple[int, int] | None:
+        """Where the first of a cue's patterns that matches finds its group."""
+        found = (pattern.search(text) for pattern in self._choices[cue])
+        return next((match.span(1) for match in found if match), None)
+
+    def capture_at(self, cue: Cue, text: str, position: int) -> str | None:
+        found = (pattern.match(text, position) for pattern in self._choices[cue])
+        return next((match[1] for match in found if match), None)
+
+    def rewrite(self, name: Rewrite, text: str) -> str:
+        for pattern, result in self._rewrites[name]:
+            text = pattern.sub(result, text).strip()
+        return text
+
+    @property
+    def with_english(self) -> tuple["Language", ...]:
+        """English names and numbers turn up in every language."""
+        return (self,) if self.code == "en" else (self, language("en"))
+
+
+def cue_file(code: str) -> str:
+    return (files(__package__) / "cues" / f"{code}.toml").read_text(encoding="utf-8")
+
+
+@cache
+def language(code: str) -> Language:
+    return Language(code)
+
+
+def language_of(text: str, nearby: Language | None = None) -> Language:
+    """Japanese can be written without kana, so the language of the text `nearby` settles such a case."""
+    if 8 * (len(_KANA.findall(text)) + len(_HAN.findall(text))) < text.count(" ") * 3 + 1:
+        return language("en")
+    return language("ja" if _KANA.search(text) or (nearby and nearby.code == "ja") else "zh")

@@ -1,0 +1,80 @@
+"""Finds the entries that a change of taste, a finished task or a request to forget is about."""
+
+from collections.abc import Sequence
+
+from dreamd.consolidation.learning.comparison import Pair
+from dreamd.consolidation.learning.notes import Note
+from dreamd.consolidation.learning.statements import Statement
+from dreamd.consolidation.learning.tastes import object_terms
+from dreamd.consolidation.learning.terms import Term, coverage, runs, shared, terms_of, weight
+
+
+def same_taste(pairs: Sequence[Pair]) -> list[Pair]:
+    """Those that like or dislike the very thing that the statement names: not opera, if it says space opera."""
+    scored = [(_taste_match(pair), pair) for pair in pairs if pair.note.stance]
+    best = max((score for score, _ in scored), default=0)
+    return [pair for score, pair in scored if score == best > 0]
+
+
+def _taste_match(pair: Pair) -> float:
+    statement, note = pair.statement, pair.note
+    text = statement.whole if statement.has("leaning") and statement.whole else statement.text
+    said = object_terms(text, statement.language)
+    noted = liked_in(note)
+    common = shared(noted, said)
+    whole_runs = [run for run in runs(noted, note.text) if coverage(run, said) == 1]
+    # A place is often known by its first name alone: "Petra" for "Petra, Jordan".
+    named = whole_runs and whole_runs[0][0] == noted[0] and whole_runs[0][0].kind == "name"
+    listed = whole_runs and note.language.has("list_separator", note.text) and coverage(said, noted) == 1
+    if not common or not (coverage(noted, said) > 0.7 or named or listed):
+        return 0
+    first = shared(said, noted)[:1]
+    narrowed = any(run[0] != first[0] and first[0] in run for run in runs(said, text)) if first else True
+    return 0 if narrowed and not named else weight(common) + coverage(noted, said)
+
+
+def liked_in(note: Note) -> list[Term]:
+    """Without whoever likes it, who comes before the word of taste or, in Japanese, before は."""
+    terms, language = object_terms(note.text, note.language), note.language
+    verbs = [match for cue in (language["liking"], language["disliking"]) if (match := cue.search(note.text))]
+    start = (
+        note.text.find("は") if language.code == "ja" else min((verb.start() for verb in verbs), default=0)
+    )
+    return [term for term in terms if term.start >= start] or list(terms)
+
+
+def same_task(statement: Statement, pairs: Sequence[Pair]) -> Pair | None:
+    said = terms_of(f"{statement.whole or statement.text}", statement.language)
+    specific = terms_of(statement.whole or statement.text, statement.language, "finished")
+    scored = []
+    for pair in (pair for pair in pairs if pair.note.is_task):
+        noted = terms_of(pair.note.text.removeprefix(pair.note.language.to_do), pair.note.language)
+        covered, explained = coverage(noted, said), coverage(specific, noted)
+        if (
+            covered > 0.7
+            or (covered >= 0.3 and explained > 0.7)
+            or (covered >= 0.5 and pair.similarity > 0.6)
+        ):
+            scored.append((covered + explained, pair))
+    scored.sort(key=lambda found: -found[0])
+    tied = (
+        len(scored) > 1 and scored[0][0] == scored[1][0] and scored[0][1].note.text != scored[1][1].note.text
+    )
+    return scored[0][1] if scored and not tied else None
+
+
+def to_forget(statement: Statement) -> tuple[Term, ...]:
+    """Nothing for a bare "forget that"."""
+    return terms_of(statement.text, statement.language, "forgetting")
+
+
+def forgotten(topic: Sequence[Term], notes: Sequence[Note]) -> list[Note]:
+    """Those that hold all of the topic or, failing that, the one that holds most of it."""
+    scored = [(coverage(topic, note.terms), note) for note in notes]
+    best = max((score for score, _ in scored), default=0)
+    found = [note for score, note in scored if score == best]
+    return found if best == 1 or (best >= 0.5 and len({note.text for note in found}) == 1) else []
+
+
+def taste_terms(statement: Statement) -> tuple[Term, ...]:
+    return object_terms(statement.text, statement.language)

@@ -1,0 +1,52 @@
+"""Turns what was said into an entry that reads on its own. It only drops and conjugates: no word is invented."""
+
+import re
+
+from dreamd.consolidation.learning.language import Language
+from dreamd.consolidation.learning.statements import Statement
+
+_QUOTED = re.compile(r'("[^"]*"|“[^“”]*”|「[^「」]*」|`[^`]*`)')
+
+
+def entry_text(statement: Statement, name_project: bool = True) -> str:
+    language, text = statement.language, statement.whole or statement.text
+    project = statement.project if name_project and _is_for_project(statement) else None
+    if project:
+        text = language["here"].sub("", text, count=1).strip(" ,、，") or text
+    text = _outside_quotations(text, language)
+    if project and project.lower() not in text.lower():
+        opening = (
+            text[0].lower()
+            if re.match(r"(?:The|We|All|Always|Never|Use|Every|Don't|No)\b", text)
+            else text[0]
+        )
+        return language.in_project.format(project=project, text=opening + text[1:]) + language.full_stop
+    return _capitalised(text, language) + language.full_stop
+
+
+def task_text(statement: Statement, labelled: bool) -> str:
+    language = statement.language
+    task = _outside_quotations(language.rewrite("task", statement.text), language)
+    return (
+        language.labelled.format(label=language.to_do, text=task)
+        if labelled
+        else _capitalised(task, language)
+    )
+
+
+def _is_for_project(statement: Statement) -> bool:
+    if statement.kind not in ("rule", "fact", "change", "ended"):
+        return False
+    return statement.has("here") or not statement.has("personal")
+
+
+def _outside_quotations(text: str, language: Language) -> str:
+    quotations = iter(_QUOTED.findall(text))
+    rewritten = language.rewrite("person", language.rewrite("tidy", _QUOTED.sub("\0", text)))
+    return " ".join(re.sub("\0", lambda _: next(quotations, ""), rewritten).split()) or text
+
+
+def _capitalised(text: str, language: Language) -> str:
+    """A name such as `etc/app.toml` or iPhone keeps its case."""
+    plain_word = language.code == "en" and re.match(r"[a-z']+(?:[ ,:]|$)", text)
+    return text[0].upper() + text[1:] if plain_word else text

@@ -1,0 +1,1 @@
+"""Trains the small networks of the `lite` tier: `python -m training`."""
