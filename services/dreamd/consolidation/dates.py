@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from dreamd.consolidation.languages import language_of
+from dreamd.consolidation.languages import LANGUAGES, language_of
 from dreamd.consolidation.languages.language import DateForm, Language
 from dreamd.consolidation.terms import number
 
@@ -12,7 +12,9 @@ from dreamd.consolidation.terms import number
 _VERBATIM = re.compile(
     r"`[^`\n]*`|\"[^\"\n]*\"|“[^“”\n]*”|「[^「」\n]*」|《[^《》\n]*》|『[^『』\n]*』|https?://\S+"
 )
+# The two characters before a phrase and its first, as in "USA Today" and "date.today".
 _PART_OF_NAME = re.compile(r"[\w,] [A-Z]|[/_.=-]\w")
+_NAME_GOES_ON = re.compile(r"[/_.]\w|\(")
 
 
 def resolve_dates(text: str, said: str, today: date, unchanged: str = "") -> str:
@@ -20,8 +22,7 @@ def resolve_dates(text: str, said: str, today: date, unchanged: str = "") -> str
 
     Those that also stand in `unchanged`, the text being rewritten, were said on some other day.
     """
-    language = language_of(text + said)
-    for start, end, written in sorted(_resolved(text, language, today), reverse=True):
+    for start, end, written in sorted(_resolved(text, today), reverse=True):
         phrase = text[start:end].casefold()
         if phrase in said.casefold() and phrase not in unchanged.casefold():
             before, after = text[:start], text[end:]
@@ -31,16 +32,24 @@ def resolve_dates(text: str, said: str, today: date, unchanged: str = "") -> str
     return text
 
 
-def _resolved(text: str, language: Language, today: date) -> Iterator[tuple[int, int, str]]:
+def _resolved(text: str, today: date) -> Iterator[tuple[int, int, str]]:
     taken = [found.span() for found in _VERBATIM.finditer(text)]
-    for form in language.date_forms:
-        for found in re.finditer(form.pattern, text):
-            start, end = found.span()
-            if any(start < until and since < end for since, until in taken):
-                continue
-            taken.append((start, end))
-            if not (found[0].isascii() and _PART_OF_NAME.search(text[max(start - 2, 0) : start + 1])):
-                yield start, end, _written(found, form, language, today)
+    # Its own language first. A text all in kanji may still be Japanese.
+    for language in sorted(LANGUAGES, key=lambda language: language is not language_of(text)):
+        for form in language.date_forms:
+            for found in re.finditer(form.pattern, text):
+                start, end = found.span()
+                if not any(start < until and since < end for since, until in taken):
+                    taken.append((start, end))
+                    if not _is_in_a_name(found):
+                        yield start, end, _written(found, form, language, today)
+
+
+def _is_in_a_name(found: re.Match[str]) -> bool:
+    text, (start, end) = found.string, found.span()
+    return found[0].isascii() and bool(
+        _PART_OF_NAME.search(text, max(start - 2, 0), start + 1) or _NAME_GOES_ON.match(text, end)
+    )
 
 
 def _written(found: re.Match[str], form: DateForm, language: Language, today: date) -> str:

@@ -84,7 +84,7 @@ class Consolidator:
         answers = [await proposer.propose(brief) for proposer in self._proposers(material.tier)]
         proposals = [proposal for answer in answers for proposal in answer.proposals]
         host.progress("verifying", 0, len(proposals))
-        results = await verify(proposals, brief, self._encoders.judge)
+        results = await verify(proposals, brief, self._encoders)
         for result in results:
             _refuse_if_older(result, brief)
         steps, withdrawn = await asyncio.to_thread(combine_all, [r for r in results if not r.refusal])

@@ -130,7 +130,7 @@ class _Applying:
         if now is None or now is entry:
             return now is entry
         texts = (
-            note.original[note.unmasked_offset(each.start) : note.unmasked_offset(each.block_end)].rstrip()
+            note.original[note.masking.unmasked(each.start) : note.masking.unmasked(each.block_end)].rstrip()
             for note, each in ((plan.notes[entry.path], entry), (self.draft.notes[entry.path], now))
         )
         return len(set(texts)) == 1

@@ -79,7 +79,8 @@ class _Block:
 
 def is_prose(path: str) -> bool:
     name = PurePosixPath(path)
-    return name.suffix.lower() in _PROSE_SUFFIXES or not (name.suffix or name.name.endswith("file"))
+    configures = name.name.endswith("file") or (name.name.startswith(".") and not name.name.endswith("rules"))
+    return name.suffix.lower() in _PROSE_SUFFIXES or not (name.suffix or configures)
 
 
 def is_index(path: str) -> bool:

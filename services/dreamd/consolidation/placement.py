@@ -15,14 +15,14 @@ from dreamd.consolidation.pieces import in_pieces
 from dreamd.consolidation.plan import Step
 from dreamd.consolidation.proposals import Placement
 from dreamd.consolidation.proposer import Brief
-from dreamd.consolidation.terms import keys, topic
+from dreamd.consolidation.terms import keys, related, topic
 
 # A place's score is the new entry's likeness to an entry, and by this weight to that entry's titles.
 _TITLE_WEIGHT = 0.4
-# Added when the new entry names a word of the heading.
+# Added when the new entry shares a word with the entry or its heading.
 _NAMED_BONUS = 0.15
 # Below these, a list, or a note that is prose on one subject, is about something else.
-_FITS_LIST = 0.25
+_FITS_LIST = 0.22
 _FITS_PROSE = 0.5
 _CANDIDATES = 50
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -69,7 +69,10 @@ def _title(entry: Entry) -> str:
 def _best(text: str, ranked: list[tuple[float, Entry]], projects: set[str]) -> Entry | None:
     about = topic(text)
     fitting = [
-        (score + _NAMED_BONUS * bool(about & topic(" ".join(entry.headings[-1:]))), entry)
+        (
+            score + _NAMED_BONUS * related(about, topic(" ".join([*entry.headings[-1:], entry.statement]))),
+            entry,
+        )
         for score, entry in ranked
         if _keeps_meaning(text, entry, projects)
     ]

@@ -1,10 +1,13 @@
 """Finds secrets in text and masks them. Every pattern runs in linear time."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 MASK = "[redacted]"
 Span = tuple[int, int]
+_PASSES = 4
 
 _VENDOR_TOKEN = re.compile(
     r"(?<![A-Za-z0-9_-])(?=[sprgxAhnydeSGlt])(?:"
@@ -86,8 +89,34 @@ def mask_spans(text: str, spans: list[Span]) -> str:
 
 def secret_spans(text: str) -> list[Span]:
     """In order, and apart from each other."""
+    spans = _united(_candidates(text))
+    # A mask can lay bare a secret that the one before it ran into.
+    for _ in range(_PASSES):
+        bared = _united(_candidates(mask_spans(text, spans))) if spans else []
+        if not bared:
+            break
+        masking = Masking(spans)
+        spans = _united([*spans, *((masking.unmasked(start), masking.unmasked(end)) for start, end in bared)])
+    return spans
+
+
+class Masking:
+    """Relates places in a masked text to places in the original."""
+
+    def __init__(self, secrets: list[Span]) -> None:
+        self._shifts = list(accumulate((end - start - len(MASK) for start, end in secrets), initial=0))
+        starts = (start - shift for (start, _), shift in zip(secrets, self._shifts, strict=False))
+        # Where the masks stand in the masked text.
+        self.masks = [(start, start + len(MASK)) for start in starts]
+
+    def unmasked(self, offset: int) -> int:
+        """For an offset that is not inside a mask."""
+        return offset + self._shifts[bisect_right(self.masks, offset, key=lambda span: span[1])]
+
+
+def _united(found: Iterable[Span]) -> list[Span]:
     spans: list[Span] = []
-    for start, end in sorted(_candidates(text)):
+    for start, end in sorted(found):
         if spans and start <= spans[-1][1]:
             spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
         else:

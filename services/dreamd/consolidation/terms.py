@@ -19,10 +19,10 @@ _LETTER = r"[^\W\d_\u3000-\u9fff]"
 _TOKEN = re.compile(
     r"(?P<date>\d{4}-\d\d-\d\d)(?!\d)"
     r"|(?P<literal>https?://[!#-&*-;=?-Z_a-z~]+"
-    r"|(?<![A-Za-z0-9_./@~-])(?=[A-Za-z0-9_~-]{0,60}?(?:[A-Za-z0-9][_@][A-Za-z0-9]|\.[A-Za-z]{2}|(?<![A-Za-z0-9])/[A-Za-z]))"
+    r"|(?<![A-Za-z0-9_./@~-])(?=[A-Za-z0-9_./~-]{0,60}?(?:[A-Za-z0-9][_@][A-Za-z0-9]|\.[A-Za-z]{2}|(?<![A-Za-z0-9])/[A-Za-z]))"
     r"[A-Za-z0-9_./@~-]+)"
     r"|(?P<number>\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)*)(?:st|nd|rd|th)?"
-    rf"|(?P<numeral>[{_NUMERALS}]{{1,12}})"
+    rf"|(?P<numeral>(?<=[周期拜])[{_NUMERALS}]|[{_NUMERALS}]{{1,12}})"
     r"|(?P<katakana>[\u30a1-\u30fa][\u30a1-\u30faー]+)"
     rf"|(?P<word>{_LETTER}+|[\u3400-\u9fff])"
 )
@@ -95,7 +95,9 @@ def _classified(token: re.Match[str]) -> tuple[str, TermKind]:
             digits = unicodedata.normalize("NFKC", token["number"]).replace(",", "")
             return "" if digits == "00" else re.sub(r"^0+(?=\d)", "", digits), "number"
         case "numeral":
-            return "" if text == "一" else str(number(text)), "number"
+            # Alone it is mostly "a" or part of a word, but 周一 is Monday.
+            vague = text == "一" and not token.string.endswith(("周", "期", "拜"), 0, token.start())
+            return "" if vague else str(number(text)), "number"
         case "katakana":
             return text.rstrip("ー"), "word"
     if text.casefold() in _FUNCTION_WORDS and not (text.isupper() and len(text) > 1 and text in ("US", "IT")):
@@ -161,11 +163,10 @@ def clauses(text: str) -> list[str]:
 
 def related(these: frozenset[str], those: frozenset[str]) -> bool:
     """Whether two sets of keys share a word. One Chinese character is too little, unless it is nearly all."""
-    shared = {
-        key for key in these if key in those or (len(key) > 4 and any(_akin(key, other) for other in those))
-    }
+    shared = {key for key in these if key in those or has_kin(key, those)}
     return len(shared) > 1 or any(len(key) > 1 or key.isascii() or len(these) < 3 for key in shared)
 
 
-def _akin(key: str, other: str) -> bool:
-    return key.isalpha() and key[:5] == other[:5]
+def has_kin(key: str, others: frozenset[str]) -> bool:
+    """Whether a word of the same family is among `others`, as "allergy" is for "allergic"."""
+    return len(key) > 4 and key.isalpha() and any(key[:5] == other[:5] for other in others)

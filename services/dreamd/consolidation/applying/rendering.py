@@ -58,7 +58,7 @@ def _masks(draft: Draft) -> tuple[list[list[Splice]], list[Notice]]:
     for path, note in sorted(draft.notes.items()):
         own = [
             Splice(path, start, end, MASK)
-            for start, end in note.masks
+            for start, end in note.masking.masks
             if not draft.covering(path, start, end)
         ]
         if own and draft.size(path)[0] > max(limits.MEMORY_BYTES, len(note.original.encode())):
@@ -84,7 +84,7 @@ def _lay_out(note: Note | None, splices: list[Splice]) -> list[tuple[Edit, Site]
     edits, places, pieces = [], [], []
     read = read_bytes = written = 0
     for splice in splices:
-        start, end = (note.unmasked_offset(at) if note else at for at in (splice.start, splice.end))
+        start, end = (note.masking.unmasked(at) if note else at for at in (splice.start, splice.end))
         kept = original[read:start]
         offset, length = read_bytes + len(kept.encode()), len(original[start:end].encode())
         before = masked[splice.start : splice.end]

@@ -1,21 +1,37 @@
 """New text must say nothing that its sources do not."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from dreamd.consolidation.checks.grounds import Grounds
-from dreamd.consolidation.checks.verdicts import Doubt, Refused
+from dreamd.consolidation.checks.verdicts import Doubt, Refused, Stranger
 from dreamd.consolidation.entries import plain
 from dreamd.consolidation.languages import has_cue, language_of
 from dreamd.consolidation.languages.english import ENGLISH
-from dreamd.consolidation.terms import FRAMING, Term, clauses, keys, related, supported, terms, topic
+from dreamd.consolidation.terms import (
+    FRAMING,
+    Term,
+    clauses,
+    has_kin,
+    keys,
+    related,
+    stem,
+    supported,
+    terms,
+    topic,
+)
 
 _UNSUPPORTED = ("unsupported", "The evidence does not say this.")
 _REVERSED = ("meaning_changed", "The evidence says the opposite.")
+_INVENTED_NAME = ("invented_value", "It holds a name, path or address that is not in its sources.")
+_FIRST_PERSON = {"is": "am", "has": "have", "does": "do", "goes": "go", "was": "was"}
+_NAME_FOLLOWS = re.compile(r"\b(?:with|via|uses?|using|called|named) $", re.IGNORECASE)
 _NOT_LATIN = re.compile(r"[^\W\d_A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 
 
-def check_claim(text: str, grounds: Grounds, old: str = "", setting: str = "") -> Iterator[Doubt]:
+def check_claim(text: str, grounds: Grounds, old: str = "", setting: str = "") -> Iterator[Doubt | Stranger]:
     """`old` is the text being rewritten. `setting` is the project's name and what the new entry stands beside."""
     sources = f"{grounds.whole}\n{old}"
     allowed = supported(sources)
@@ -27,7 +43,7 @@ def check_claim(text: str, grounds: Grounds, old: str = "", setting: str = "") -
         if term.kind in ("number", "date") and term.key not in keys(setting.partition("\n")[0]):
             raise Refused("invented_value", "It holds a number or date that is not in its sources.")
         if term.is_value and term.key not in grounds.known_names | supported(setting):
-            raise Refused("invented_value", "It holds a name, path or address that is not in its sources.")
+            raise Refused(*_INVENTED_NAME)
         if not term.is_value and term.key not in familiar and not _is_known_name(term, text, grounds):
             novel.add(term.key)
     _check_language(text, sources, novel)
@@ -42,10 +58,47 @@ def check_claim(text: str, grounds: Grounds, old: str = "", setting: str = "") -
     ):
         raise Refused(*_UNSUPPORTED)
     premise = f"{old}\n{grounds.quoted}".strip() if not grounds.sayings else grounds.quoted
+    if _swaps_roles(claim, premise):
+        raise Refused(*_REVERSED)
+    yield from _strangers(claim, novel, premise)
     if novel:
-        yield Doubt(premise, claim, Refused(*_UNSUPPORTED), least_entailment=0.5)
+        yield Doubt(premise, as_spoken(claim, premise), Refused(*_UNSUPPORTED), least_entailment=0.5)
     elif grounds.sayings and _may_be_reversed(claim, premise):
-        yield Doubt(premise, claim, Refused(*_REVERSED), most_contradiction=0.8)
+        yield Doubt(premise, as_spoken(claim), Refused(*_REVERSED), most_contradiction=0.8)
+
+
+def as_spoken(note: str, premise: str = "I") -> str:
+    """ "Likes jazz" as "I like jazz": the inference model cannot tell whom a note without a subject is about."""
+    found = re.match(r"(?:The user |User )?([A-Za-z]+s)(n['’]t)? (?=\S)", note)
+    if not found or not re.search(r"\b(?:I|[Mm][ye])\b", premise):
+        return note
+    verb = found[1].lower()
+    if verb not in _FIRST_PERSON and (stem(verb) not in FRAMING or verb == "always"):
+        return note
+    return f"I {_FIRST_PERSON.get(verb, verb[:-1])}{' not' if found[2] else ''} {note[found.end() :]}"
+
+
+def _strangers(claim: str, novel: set[str], premise: str) -> Iterator[Stranger]:
+    said = terms(premise)
+    for term in terms(claim):
+        word = claim[term.start : term.end]
+        if term.key in novel and word.isascii() and not has_kin(term.key, keys(premise)):
+            if _NAME_FOLLOWS.search(claim, 0, term.start) or not any(map(str.isalnum, claim[term.end :])):
+                words = tuple(dict.fromkeys(premise[each.start : each.end].lower() for each in said))
+                yield Stranger(word.lower(), words, Refused(*_INVENTED_NAME))
+
+
+def _swaps_roles(claim: str, premise: str) -> bool:
+    """Whether two words have traded places, as in "from pnpm to Yarn" for "from Yarn to pnpm"."""
+
+    def leads(text: str) -> dict[str, str]:
+        words = ["", *re.findall(r"[a-z0-9]+|[,/]", text.lower())]
+        once = Counter(words)
+        return {word: lead for lead, word in pairwise(words) if once[word] == 1 and keys(word)}
+
+    claimed, said = leads(claim), leads(premise)
+    moved = {(said[word], lead) for word, lead in claimed.items() if said.get(word, lead) != lead}
+    return any((now, was) in moved and not {was, now} & {"and", "or", ",", "/"} for was, now in moved)
 
 
 def _is_known_name(term: Term, text: str, grounds: Grounds) -> bool:

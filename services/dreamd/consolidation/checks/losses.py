@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import PurePosixPath
 
+from dreamd.consolidation.checks.claims import as_spoken
 from dreamd.consolidation.checks.grounds import Grounds
 from dreamd.consolidation.checks.verdicts import Doubt, Refused
 from dreamd.consolidation.entries import Entry, plain
@@ -15,6 +16,8 @@ from dreamd.consolidation.terms import FRAMING, clauses, keys, related, supporte
 _LOST = ("value_lost", "It would lose a part of the old text that the evidence does not touch.")
 _OTHER_SUBJECT = ("other_subject", "The evidence is about something else.")
 _NO_CHANGE = ("no_evidence", "Nothing that it cites says that the entry stopped being true.")
+# "Forget what I just said" has no more content words than this.
+_POINTING_WORDS = 3
 _WITHIN_VALUE = re.compile(r"[\s&:.'’-]*(?:(?:of|on|the|and|in|a|to|for|s)\s+)*")
 
 
@@ -45,7 +48,11 @@ def _stand_apart(keep: Entry, drop: Entry) -> bool:
         return False
 
     def own(entry: Entry, other: Entry) -> frozenset[str]:
-        titles = (title for title in (*entry.headings, *entry.parents) if not has_cue("catch_all", title))
+        titles = (
+            title
+            for title in (*entry.headings, *entry.parents)
+            if not has_cue("catch_all", title) and not has_cue("filler", title)
+        )
         return keys("\n".join(titles)) - keys(f"{_scope(other)}\n{other.statement}")
 
     return bool(own(keep, drop) and own(drop, keep))
@@ -126,13 +133,26 @@ def check_removal(entry: Entry, grounds: Grounds, lineage: Lineage) -> Iterator[
             raise Refused(*_NO_CHANGE)
         yield Doubt(newer[0].statement, entry.statement, Refused(*_NO_CHANGE), least_contradiction=0.5)
         return
-    said = f"{grounds.whole}\n{grounds.asked}"
-    cued = has_cue("negation", grounds.quoted) or has_cue("change", grounds.quoted)
-    if not (cued and related(about, supported(said))):
-        # With no word in common, a contradiction alone is too often the model's noise.
-        if not related(about, supported(said) | grounds.known_names) or (not cued and not about & keys(said)):
-            raise Refused(*_NO_CHANGE)
-        yield Doubt(grounds.quoted, entry.statement, Refused(*_NO_CHANGE), least_contradiction=0.8)
+    yield from check_ended(entry, about, grounds)
+
+
+def check_ended(entry: Entry, about: frozenset[str], grounds: Grounds) -> Iterator[Doubt]:
+    """The person must speak of the words `about` that go, and as something that is over."""
+    said, refusal = grounds.quoted, Refused(*_NO_CHANGE)
+    if not related(about, supported(f"{grounds.whole}\n{grounds.asked}")):
+        # "Forget that" points at something they said before. A contradiction alone is too often the model's noise.
+        if not related(about, grounds.known_names):
+            raise refusal
+        if not (has_cue("ending", said) and len(topic(said)) <= _POINTING_WORDS):
+            yield Doubt(said, as_spoken(entry.statement), refusal, least_contradiction=0.8)
+    elif not (has_cue("negation", said) or has_cue("ending", said)):
+        planned = (
+            "[" in entry.marker or has_cue("tasks", _scope(entry)) or has_cue("intention", entry.statement)
+        )
+        if not has_cue("change", said) and not planned:
+            yield Doubt(said, as_spoken(entry.statement), refusal, least_contradiction=0.8)
+        elif not planned:
+            yield Doubt(said, as_spoken(entry.statement), refusal, most_entailment=0.8)
 
 
 def _is_newer(other: Entry, entry: Entry, lineage: Lineage) -> bool:

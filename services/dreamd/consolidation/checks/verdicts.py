@@ -21,11 +21,24 @@ class Doubt:
     hypothesis: str
     refusal: Refused
     least_entailment: float = 0.0
+    most_entailment: float = 1.0
     least_contradiction: float = 0.0
     most_contradiction: float = 1.0
 
     def cleared_by(self, inference: Inference) -> bool:
         return (
-            inference.entailment >= self.least_entailment
+            self.least_entailment <= inference.entailment <= self.most_entailment
             and self.least_contradiction <= inference.contradiction <= self.most_contradiction
         )
+
+
+@dataclass(frozen=True)
+class Stranger:
+    """A word that is not in the sources and stands where a name would. It passes as a synonym of one that is.
+
+    The inference model overlooks such a word: "we use a package manager" proves "we use pnpm" to it.
+    """
+
+    word: str
+    sources: tuple[str, ...]
+    refusal: Refused

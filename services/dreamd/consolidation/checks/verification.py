@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from dreamd.consolidation.checks.claims import check_claim, check_finding
+from dreamd.consolidation.checks.claims import as_spoken, check_claim, check_finding
 from dreamd.consolidation.checks.grounds import Grounds, Sources
-from dreamd.consolidation.checks.losses import check_merge, check_removal, check_rewrite
+from dreamd.consolidation.checks.losses import check_ended, check_merge, check_removal, check_rewrite
 from dreamd.consolidation.checks.shapes import ENTRY_CHARS, printable, shaped
-from dreamd.consolidation.checks.verdicts import Doubt, Refused
+from dreamd.consolidation.checks.verdicts import Doubt, Refused, Stranger
 from dreamd.consolidation.dates import resolve_dates
-from dreamd.consolidation.encoders import Judge
+from dreamd.consolidation.encoders import Encoders
 from dreamd.consolidation.entries import Entry, statement_of
+from dreamd.consolidation.host import Host
 from dreamd.consolidation.languages import has_cue, language_of
 from dreamd.consolidation.pieces import in_pieces
 from dreamd.consolidation.proposals import Add, Merge, Proposal, Remove, Replace
@@ -21,6 +22,7 @@ from dreamd.contracts.report import Evidence, Rejection
 
 # A dream may retire this many entries on any evidence. Past it, and past half the store, each two need a message.
 _FEW_ENTRIES = 4
+_SYNONYM_COSINE = 0.55
 
 
 @dataclass
@@ -30,7 +32,7 @@ class Verified:
     made: Proposal
     proposal: Proposal
     cited: tuple[Entry, ...] = ()
-    doubts: list[Doubt] = field(default_factory=list)
+    doubts: list[Doubt | Stranger] = field(default_factory=list)
     refusal: Refused | None = None
 
     def rejection(self) -> Rejection:
@@ -63,21 +65,35 @@ def _targets(proposal: Proposal) -> tuple[Entry, ...]:
     return () if isinstance(proposal, Add) else (proposal.entry,)
 
 
-async def verify(proposals: Sequence[Proposal], brief: Brief, judge: Judge) -> list[Verified]:
+async def verify(proposals: Sequence[Proposal], brief: Brief, encoders: Encoders) -> list[Verified]:
     """In the order in which their evidence was said. Those that failed have a `refusal`."""
     checker = _Checker(brief)
     results = await in_pieces(checker.check, proposals)
     results.sort(key=lambda result: result.proposal.said_at.timestamp() if result.proposal.said_at else 0)
     _refuse_mass_deletion(results, sum(entry.kind != "index" for entry in brief.entries))
-    doubts = [(result, doubt) for result in results if not result.refusal for doubt in result.doubts]
-    inferences = (
-        await judge.infer([(d.premise, d.hypothesis) for _, d in doubts], brief.host) if doubts else []
-    )
-    for (result, doubt), inference in zip(doubts, inferences, strict=True):
-        if not doubt.cleared_by(inference):
-            result.refusal = doubt.refusal
+    await _ask_about_strangers(results, encoders, brief.host)
+    await _ask_about_doubts(results, encoders, brief.host)
     _refuse_unknown_targets(results, checker.sources)
     return results
+
+
+async def _ask_about_strangers(results: list[Verified], encoders: Encoders, host: Host) -> None:
+    asked = [(r, one) for r in results if not r.refusal for one in r.doubts if isinstance(one, Stranger)]
+    words = list(dict.fromkeys(word for _, one in asked for word in (one.word, *one.sources)))
+    vectors = dict(zip(words, await encoders.embedder.embed(words, host), strict=True)) if words else {}
+    for result, one in asked:
+        if all(vectors[one.word] @ vectors[word] < _SYNONYM_COSINE for word in one.sources):
+            result.refusal = one.refusal
+
+
+async def _ask_about_doubts(results: list[Verified], encoders: Encoders, host: Host) -> None:
+    asked = [(r, one) for r in results if not r.refusal for one in r.doubts if isinstance(one, Doubt)]
+    pairs = [(doubt.premise, doubt.hypothesis) for _, doubt in asked]
+    for (result, doubt), inference in zip(
+        asked, await encoders.judge.infer(pairs, host) if pairs else [], strict=True
+    ):
+        if not doubt.cleared_by(inference):
+            result.refusal = result.refusal or doubt.refusal
 
 
 def _refuse_mass_deletion(results: list[Verified], store_size: int) -> None:
@@ -144,23 +160,33 @@ class _Checker:
             result.doubts = list(check_removal(made.entry, grounds, self.brief.lineage))
             result.proposal = made
 
-    def _add(self, add: Add, text: str, grounds: Grounds) -> Iterator[Doubt]:
+    def _add(self, add: Add, text: str, grounds: Grounds) -> Iterator[Doubt | Stranger]:
         if add.finding:
             check_finding(text, self.sources.unspoken(grounds))
         near = add.placement.near
         setting = "\n".join([self.sources.project(grounds), *(near.headings if near else ())])
         return check_claim(text, _with_dates(grounds), setting=setting)
 
-    def _replace(self, entry: Entry, text: str, grounds: Grounds) -> Iterator[Doubt]:
+    def _replace(self, entry: Entry, text: str, grounds: Grounds) -> Iterator[Doubt | Stranger]:
         setting = "\n".join([self.sources.project(grounds), *entry.headings, *entry.parents, *entry.columns])
-        yield from check_claim(text, _with_dates(grounds), entry.body, setting)
         check_rewrite(entry, text, grounds, self.sources.by_path.get(entry.path, ()))
+        lost = topic(entry.body) - keys(text)
+        same_polarity = has_cue("negation", text) == has_cue("negation", entry.body)
+        if lost and same_polarity and keys(text) <= keys(entry.body):
+            # It only takes a part out, which needs the same evidence as a remove.
+            yield from check_ended(entry, lost, grounds)
+            return
+        yield from check_claim(text, _with_dates(grounds), entry.body, setting)
         said = keys(f"{grounds.whole}\n{grounds.asked}")
-        if not related(keys(f"{entry.statement}\n{setting}"), said) and not topic(entry.body) <= keys(text):
-            # "I moved to Porto" shares no word with "Lives in Lisbon", so it has to rule it out.
-            refusal = Refused("other_subject", "The evidence is about something else.")
-            yield Doubt(statement_of(text, entry.columns), entry.statement, refusal, least_contradiction=0.5)
-            yield Doubt(grounds.quoted, statement_of(text, entry.columns), refusal, most_contradiction=0.8)
+        if lost and not related(keys(f"{entry.statement}\n{setting}"), said):
+            # "I moved to Porto" shares no word with "Lives in Lisbon", so at least the attribute must stay.
+            new, refusal = (
+                statement_of(text, entry.columns),
+                Refused("other_subject", "The evidence is about something else."),
+            )
+            if not keys(new) & keys(entry.statement):
+                raise refusal
+            yield Doubt(grounds.quoted, as_spoken(new), refusal, most_contradiction=0.8)
 
 
 def _check_open_to_change(proposal: Replace | Remove) -> None:
@@ -171,7 +197,7 @@ def _check_open_to_change(proposal: Replace | Remove) -> None:
         raise Refused("value_lost", "What is nested under the entry would be lost with it.")
 
 
-def _merge(merge: Merge) -> Iterator[Doubt]:
+def _merge(merge: Merge) -> Iterator[Doubt | Stranger]:
     keep = merge.keep
     if not merge.drop or keep.id in {entry.id for entry in merge.drop}:
         raise Refused("malformed", "A merge needs one entry that stays and others that go.")

@@ -35,13 +35,16 @@ ENGLISH = Language(
     cues=cues(
         negation=r"\b(?:not|no|never|none|neither|nor|without|cannot|[dw]ont|cant|doesnt|avoid\w*|dislik\w+|hat(?:e|es|ed)"
         r"|stop(?:s|ped)?|quit|ban(?:ned)?|forbid\w*|prohibit\w*|disallow\w*|detest\w*|loath\w+|(?:tired|sick) of)\b|n['’]t\b",
-        change=r"\b(?:forget|delete|remove|erase|drop|scratch|scrap|cancel|clear|cross|tick|check|mark|strike|disregard"
-        r"|\w{2,}ed|done|complete|over|off|gone|now|instead|anymore|left|lost|sold|gave|went|got|did|made|took|sent|paid"
-        r"|bought|wrote|read|met|had|ran|was|were|already|just|finally|obsolete|wrong|stale|dead|less|away|out)\b",
+        ending=r"\b(?:forg[eo]t|delet|remov|eras|drop|scratch|scrap|cancel|disregard|finish|complet|retir|obsolet)\w*"
+        r"|\b(?:done|off|gone|anymore)\b",
+        change=r"\b(?:clear|mark|strike|\w{2,}ed|over|now|instead|left|lost|sold|gave|went|got|did|made|took|sent|paid"
+        r"|bought|wrote|read|met|had|ran|was|were|already|just|finally|wrong|stale|dead|less|away|out)\b",
         assent=r"^\W*(?:yes|yeah|yep|yup|sure|correct|right|exactly|ok(?:ay)?|please do|do (?:it|that)|go ahead|that['’]?s)\b",
         order=r"\b(?:always|never|must|should|from now on|ignore|remember|prefers?|wants?|do not|don['’]t)\b",
         catch_all=r"^(?:memory|memories|(?:\w+[ _-])?notes?|misc\w*|general|other|facts|profile|about(?:[ _-]\w+)?|me|user|preferences)$",
+        filler=r"^(?:tool(?:s|ing)|environment|setup|conventions|(?:tech )?stack|rules|guidelines|habits|context|overview)$",
         tasks=r"\b(?:to[ _-]?dos?|tasks?|done|completed|backlog|next steps|shopping list)\b",
+        intention=r"\b(?:(?:needs?|plans?|planning|has|have|wants?|going|due|yet) to|will|must|should|waiting)\b",
     ),
     weekdays=("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
     date_forms=(

@@ -1,0 +1,81 @@
+"""Runs dreams whose proposals are scripted, as an LLM's would be. Checks and placement use the real models."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from dreamd.consolidation.engine import Consolidator
+from dreamd.consolidation.lineage import Lineage
+from dreamd.consolidation.material import Conversation, Material, Message
+from dreamd.consolidation.outcome import conclude
+from dreamd.consolidation.proposer import Proposed
+from dreamd.contracts.report import Evidence
+from dreamd.models.local import load_local_models
+
+TUESDAY = "2025-03-04T10:00:00+01:00"
+_CACHE = {}
+
+
+class Host:
+    def __init__(self):
+        self.usage = []
+
+    def progress(self, phase, done, total):
+        pass
+
+    def spend(self, usage):
+        self.usage.append(usage)
+
+    def spent(self):
+        return self.usage
+
+    async def cached(self, keys):
+        return {key: _CACHE[key] for key in keys if key in _CACHE}
+
+    async def cache(self, values):
+        _CACHE.update(values)
+
+
+@dataclass
+class Script:
+    """Calls `write` with a function that finds an entry by some of its words."""
+
+    write: object
+    recipe: str = "script"
+    brief: object = None
+
+    async def propose(self, brief):
+        self.brief = brief
+
+        def entry(words, nth=0):
+            return [entry for entry in brief.entries if words in entry.body and entry.kind != "index"][nth]
+
+        written = self.write(entry)
+        return written if isinstance(written, Proposed) else Proposed(written)
+
+
+def chat(*messages, name="s1", at=TUESDAY, first_unread=0, folder=None):
+    """A message is the user's text, or (role, content)."""
+    pairs = [("user", message) if isinstance(message, str) else message for message in messages]
+    numbered = [Message(index, role, content) for index, (role, content) in enumerate(pairs)]
+    return Conversation(
+        name, numbered, first_unread, at and datetime.fromisoformat(at), project_folder=folder
+    )
+
+
+def quote(words, index=0, session="s1"):
+    return (Evidence(quote=words, session_id=session, message_index=index),)
+
+
+async def plan(files, write, *conversations, lineage=None, instructions=""):
+    consolidator = Consolidator(load_local_models(), [write if isinstance(write, Script) else Script(write)])
+    material = Material(files, lineage or Lineage(), conversations, instructions=instructions)
+    return await consolidator.plan(material, Host())
+
+
+async def dream(files, write, *conversations, lineage=None):
+    planned = await plan(files, write, *conversations, lineage=lineage)
+    return conclude(planned, files, lineage or Lineage())
+
+
+def codes(outcome):
+    return [rejection.code for rejection in outcome.rejected]
