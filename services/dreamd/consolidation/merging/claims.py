@@ -76,7 +76,7 @@ class Claim:
     def removable(self) -> bool:
         """A step may be meant twice, and nested or pointing lines need their neighbours."""
         leans = self.entry.has_children or self.text.endswith(":") or _POINTING.match(self.text)
-        return not (self.is_step or leans)
+        return not (self.is_step or leans) and any(map(str.isalnum, self.text))
 
     def holds_the_extras_of(self, other: "Claim") -> bool:
         """Whether it has what the other's plain words do not show: reasons, link targets, the case of code."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from dreamd.consolidation.merging.claims import Claim
@@ -23,6 +24,8 @@ class Overlap:
     gained: tuple[Term, ...]
     # A small difference could change the sense: "likes" for "uses", "works with" for "works for", "raw eggs".
     doubtful: bool
+    # Nothing differs but some words, each in the place of another.
+    in_place: bool
     # They share a name or a number.
     anchored: bool
 
@@ -44,8 +47,8 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
     gained = [term for term in core if term.kind in CONTENT and term.key not in known]
     gained = [term for term in gained if term.text.lower() not in _DEGREE or lost]
     gained = [term for term in gained if not (term is core[0] and term.key == duplicate.subject)]
-    if lost and gained and _frame(core, gained) == _frame(duplicate.terms, lost):
-        # "Likes jazz" and "Likes blues": a word exchanged in place is nearly always another fact.
+    in_place = _exchanged_in_place(core, gained, duplicate.terms, lost)
+    if in_place and not _could_be_synonyms(lost, gained):
         return None
     if any(term.kind in EXACT for term in gained) or _adds_a_subject(core, gained, duplicate):
         return None
@@ -58,6 +61,7 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
             differ(core, duplicate.terms)
             for differ in (_verbs_differ, _one_word_differs, swapped, turned_passive)
         ),
+        in_place=in_place,
         anchored=any(t.kind in ("name", "number") and t.key in known for t in core),
     )
 
@@ -129,5 +133,21 @@ def _modifies(core: Sequence[Term], gained: Sequence[Term], keeper: Claim) -> bo
     )
 
 
-def _frame(terms: Sequence[Term], without: Sequence[Term]) -> list[str]:
-    return [term.key for term in terms if term not in without]
+def _could_be_synonyms(lost: Sequence[Term], gained: Sequence[Term]) -> bool:
+    """The models take words that are spelt alike, such as "priya" and "priyanka", for the same."""
+    match lost, gained:
+        case [one], [other]:
+            return len(one.text) > 1 and SequenceMatcher(None, one.key, other.key).ratio() < 0.6
+    return False
+
+
+def _exchanged_in_place(
+    core: Sequence[Term], gained: Sequence[Term], duplicate: Sequence[Term], lost: Sequence[Term]
+) -> bool:
+    """Other words in the same frame, as in "Likes jazz" and "Likes blues", are nearly always another fact."""
+    rests = [
+        [term.key for term in terms if term not in own] for terms, own in ((core, gained), (duplicate, lost))
+    ]
+    frames = [["" if term.kind == "word" else term.key for term in terms] for terms in (core, duplicate)]
+    same_grammar = frames[0] == frames[1] and sum(map(bool, frames[0])) >= 2
+    return bool(lost and gained and rests[0] == rests[1]) or bool((lost or gained) and same_grammar)

@@ -10,10 +10,12 @@ from dreamd.consolidation.merging.coverage import Overlap
 from dreamd.consolidation.merging.terms import spell
 
 # Least entailments. The more that the words agree, the less is asked of the judge, which doubts terse notes.
-_POSSIBLE, _LIKELY, _SURE = 0.35, 0.5, 0.9
+_POSSIBLE, _LIKELY, _SURE, _CERTAIN = 0.35, 0.5, 0.9, 0.97
 # The least cosine of two statements with different words, and of the words in which they differ.
 _REWORDED_COSINE = 0.6
 _SYNONYM_COSINE = 0.4
+# Of both, where one word stands in another's place.
+_IN_PLACE_COSINE = 0.93
 
 
 @dataclass(frozen=True)
@@ -49,27 +51,33 @@ def _questions(candidate: Candidate) -> list[tuple[str, str, float]]:
     """
     overlap = candidate.overlap
     keeper, duplicate = candidate.keeper.entry.statement, candidate.duplicate.entry.statement
-    if overlap.doubtful or (overlap.lost and overlap.gained and not overlap.anchored):
+    if overlap.in_place:
+        forward, back = _CERTAIN, _CERTAIN
+    elif overlap.doubtful or (overlap.lost and overlap.gained and not overlap.anchored):
         forward, back = _SURE, _SURE
     elif overlap.lost:
         forward, back = _SURE, _POSSIBLE
     elif overlap.gained:
         forward, back = _SURE if candidate.reversed else _LIKELY, _POSSIBLE
     else:
-        return [(keeper, duplicate, _SURE if candidate.reversed else _LIKELY)]
+        return [(keeper, duplicate, _LIKELY)]
     questions = [(duplicate, overlap.core, back), (keeper, duplicate, forward)]
     return sorted(questions, key=lambda question: -question[2])
 
 
 async def _plausible(candidates: Sequence[Candidate], models: Encoders, host: Host) -> list[Candidate]:
     """Where each has words that the other lacks, those must be alike."""
-    close = [one for one in candidates if not one.overlap.lost or one.cosine >= _REWORDED_COSINE]
+    close = [one for one in candidates if not one.overlap.lost or one.cosine >= _least(one, _REWORDED_COSINE)]
     exchanged = [one for one in close if one.overlap.lost and one.overlap.gained]
     phrases = [spell(terms).lower() for one in exchanged for terms in (one.overlap.lost, one.overlap.gained)]
     vectors = await models.embedder.embed(phrases, host)
     alike = [
         one
         for one, lost, gained in zip(exchanged, vectors[::2], vectors[1::2], strict=True)
-        if lost @ gained >= _SYNONYM_COSINE
+        if lost @ gained >= _least(one, _SYNONYM_COSINE)
     ]
     return [one for one in close if not (one.overlap.lost and one.overlap.gained)] + alike
+
+
+def _least(candidate: Candidate, cosine: float) -> float:
+    return _IN_PLACE_COSINE if candidate.overlap.in_place else cosine

@@ -103,7 +103,8 @@ def _is_setting(claim: Claim) -> bool:
 
 def _reads_alone(claim: Claim) -> bool:
     has_verb = bool(claim.terms) and claim.terms[0].kind in ("soft", "equals", "negation")
-    return all(term.kind != "number" for term in claim.terms) and (has_verb or _word_count(claim.terms) >= 2)
+    is_long = _word_count(claim.terms) >= 2 or _word_count(claim.terms, "name", "value") >= 3
+    return all(term.kind != "number" for term in claim.terms) and (has_verb or is_long)
 
 
 def _word_count(terms: Sequence[Term], *other_kinds: str) -> float:

@@ -14,13 +14,15 @@ from dreamd.consolidation.merging.terms import CONTENT, Term, keys, normal, read
 def _label_words(name: str) -> re.Pattern[str]:
     words = sorted(cues(name), key=len, reverse=True)
     spaced = "|".join(word.removesuffix("s") for word in words if not unspaced(word))
-    return re.compile(rf"(?<![a-z])(?:{spaced})(?:e?s)?(?![a-z])|{'|'.join(filter(unspaced, words))}", re.I)
+    return re.compile(
+        rf"(?<![a-z])(?:{spaced})(?:e?s|ing)?(?![a-z])|{'|'.join(filter(unspaced, words))}", re.I
+    )
 
 
 _FILLER, _TOPICS, _OWN = map(_label_words, ("filler", "topics", "own"))
 # In "Project A" the last word is no article.
 _LETTER = re.compile(r"(?<= )a$")
-_NAMING = ("word", "name", "soft")
+_NAMING = ("word", "name", "soft", "value")
 _WORD_BREAK = re.compile(r"[-_.]|(?<=[a-z])(?=[A-Z])")
 _NUMBERING = re.compile(r"^\d{1,2}[.)、_-] ?")
 
