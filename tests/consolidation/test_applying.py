@@ -47,7 +47,8 @@ async def test_without_a_hint_an_entry_goes_to_the_section_most_like_it():
     }
     outcome = await added(files, "Plays tennis on Sundays.", "Releases go out on Thursdays.", "Loves sushi.")
     assert outcome.files == {
-        "life.md": "# Life\n## Food\n- Likes ramen.\n- Loves sushi.\n## Sport\n- Swims on Mondays.\n- Plays tennis on Sundays.\n",
+        "life.md": "# Life\n## Food\n- Likes ramen.\n- Loves sushi.\n"
+        "## Sport\n- Swims on Mondays.\n- Plays tennis on Sundays.\n",
         "work.md": "# Work\n- Releases need two reviews.\n- Releases go out on Thursdays.\n",
     }
 
@@ -206,3 +207,14 @@ async def test_only_the_end_result_of_corrections_is_written():
     session = chat("My rent is 4000.", "I play the oboe.", "Sorry, rent is 4800.", "Forget the oboe.")
     outcome = await dream({}, lambda _: proposals, session)
     assert (outcome.files, len(outcome.changes)) == ({"MEMORY.md": "- Rent is 4800.\n"}, 1)
+
+
+async def test_a_summary_that_names_a_column_outlives_a_changed_cell():
+    files = {
+        "a.md": FRONT.format("a", "Services and ports") + "| Service | Port |\n|---|---|\n| ingest | 7010 |\n"
+    }
+    said = "ingest moved to port 7110"
+    outcome = await dream(
+        files, lambda entry: [Replace(entry("ingest"), "| ingest | 7110 |", evidence=quote(said))], chat(said)
+    )
+    assert outcome.files == {"a.md": files["a.md"].replace("7010", "7110")}

@@ -152,7 +152,13 @@ async def test_a_real_replacement_passes(old, said, new):
         ),
         ("Redis runs on 6379.", "Postgres runs on 5432.", "Postgres runs on 5432.", "other_subject"),
         ("Redis runs on 6379.", "Postgres runs on 5432.", "Redis runs on 5432.", "meaning_changed"),
-        ("Is allergic to peanuts.", "I play the oboe.", "Plays the oboe.", "other_subject"),
+        ("Is allergic to peanuts.", "I play the oboe.", "Plays the oboe.", "no_evidence"),
+        (
+            "Never deploy on Fridays.",
+            "I deployed on Friday and nothing broke.",
+            "Deployed on Friday.",
+            "passing_remark",
+        ),
         (
             "The staging API is on port 8081.",
             "The production API is on port 9000.",

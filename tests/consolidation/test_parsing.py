@@ -35,7 +35,9 @@ Never do these:
 """
 
 
-@pytest.mark.parametrize("saved", [NOTE, "\ufeff" + NOTE, NOTE.replace("\n", "\r\n"), NOTE.rstrip()])
+@pytest.mark.parametrize(
+    "saved", [NOTE, "\ufeff" + NOTE, NOTE.replace("\n", "\r\n"), NOTE.rstrip(), NOTE.replace("- ", "-\xa0")]
+)
 def test_a_note_gives_the_same_entries_however_it_was_saved(saved):
     entries = parse("tooling.md", saved).entries
     assert [(e.statement, e.headings[-1], e.parents, e.has_children, e.history) for e in entries] == [

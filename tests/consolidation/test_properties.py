@@ -73,7 +73,7 @@ often = settings(max_examples=100, derandomize=True, deadline=None, suppress_hea
 
 def dreamed(files, random):
     """A dream in which each entry meets a random fate."""
-    entries = [entry for entry in parse_store({path: mask(text) for path, text in files.items()})]
+    entries = parse_store({path: mask(text) for path, text in files.items()})
     said, proposals = [], []
 
     def saying(words):

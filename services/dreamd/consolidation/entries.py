@@ -13,6 +13,7 @@ Kind = Literal["item", "paragraph", "row", "index", "pending"]
 _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\(([^()\s]*)\)")
 _EMPHASIS = re.compile(r"(?<![A-Za-z0-9*/])(\*{1,3})(?=[^\s*/.])([^*\n]*[^\s*])\1(?![A-Za-z0-9*])")
 _BULLET = re.compile(r"^[ \t]*(?:>[ \t]*)+|^[ \t]*[-*+][ \t]+", re.MULTILINE)
+_LABEL = re.compile(r"^(?:In \S+: |\S+ ?(?:项目：|では、))(?=\w)")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
@@ -71,6 +72,11 @@ def plain(markdown: str) -> str:
     """One line without emphasis, backticks or link syntax. Web addresses stay."""
     text = _LINK.sub(lambda m: f"{m[1]} ({m[2]})" if "://" in m[2] else m[1], _BULLET.sub("", markdown))
     return " ".join(_EMPHASIS.sub(r"\2", text).replace("`", "").split())
+
+
+def unlabelled(statement: str) -> str:
+    """Without an opening such as "In anvil:", which says where it holds and not what it is about."""
+    return _LABEL.sub("", statement)
 
 
 def cells(row: str) -> list[str]:

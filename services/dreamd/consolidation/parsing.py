@@ -16,14 +16,21 @@ from dreamd.consolidation.frontmatter import Field, read_frontmatter
 _PROSE_SUFFIXES = {".md", ".markdown", ".mdc", ".txt"}
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_MARKER = re.compile(r"[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)*(?:[•・][ \t]*)?(?P<box>\[[ xX~-]\][ \t]+)?")
+# Text pasted from the web, or typed in Chinese or Japanese, has other spaces after its bullets.
+_PASTED_BULLET = re.compile(r"^([ \t]*+(?:[-*+]|\d{1,9}[.)]|#{1,6}))[\xa0\u3000]", re.MULTILINE)
+_MARKER = re.compile(
+    r"[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t\xa0\u3000]+)*(?:[•・][ \t]*)?(?P<box>\[[ xX~-]\][ \t]+)?"
+)
 _DETAIL = re.compile(
     r"[ \t]*(?:[-*+][ \t]+)?[*_]{0,2}"
     r"(?:why|how to apply|reason|rationale|原因|为什么|如何应用|理由|なぜ|適用方法)[*_]{0,2}[:：]",
     re.IGNORECASE,
 )
-_DATE = r"(?:\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{4} ?年 ?\d{1,2} ?月 ?\d{1,2} ?日|(?:{M}) \d{1,2},? \d{4}|\d{1,2} (?:{M}) \d{4})"
-_DATE = _DATE.replace("{M}", "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DATE = (
+    r"(?:\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{4} ?年 ?\d{1,2} ?月 ?\d{1,2} ?日"
+    rf"|{_MONTH} \d{{1,2}},? \d{{4}}|\d{{1,2}} {_MONTH} \d{{4}}|\d{{1,2}}[/.]\d{{1,2}}[/.]\d{{4}})"
+)
 _DATED = re.compile(_DATE, re.IGNORECASE)
 _LOG_LINE = re.compile(rf"(?:\w{{1,12}}: )?[\[(【（]?{_DATE}(?![\dのにかま起前])", re.IGNORECASE)
 _LOG_TITLE = re.compile(
@@ -104,7 +111,7 @@ def parse(path: str, text: str) -> Document:
     lines = split_lines(text[body_start:])
     offsets = list(accumulate(map(len, lines), initial=body_start))
     # A last probe paragraph shows whether the text ends inside a fence or a comment.
-    tokens = _BLOCKS.parse(text[body_start:] + "\n\n\nprobe")
+    tokens = _BLOCKS.parse(_PASTED_BULLET.sub(r"\1 ", text[body_start:]) + "\n\n\nprobe")
     appendable = tokens[-1].type == "paragraph_close"
     walk = _Walk(lines, offsets, by_line=not path.lower().endswith((".md", ".markdown", ".mdc")))
     walk.through(tokens[:-3] if appendable else tokens)

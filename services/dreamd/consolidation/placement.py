@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from dreamd.consolidation.encoders import Embedder
-from dreamd.consolidation.entries import Entry, cells
+from dreamd.consolidation.entries import Entry, cells, unlabelled
 from dreamd.consolidation.languages import has_cue
 from dreamd.consolidation.parsing import is_index
 from dreamd.consolidation.pieces import in_pieces
@@ -40,16 +40,22 @@ async def place(steps: Sequence[Step], brief: Brief, embedder: Embedder) -> list
         return placed
     titles = {title: row for row, title in enumerate(dict.fromkeys(map(_title, entries)))}
     title_rows = np.array([titles[_title(entry)] for entry in entries])
-    texts = [*(entry.statement for entry in entries), *titles, *(steps[at].statement for at in unplaced)]
+    texts = [
+        *(entry.statement for entry in entries),
+        *titles,
+        *(unlabelled(steps[at].statement) for at in unplaced),
+    ]
     vectors = await embedder.embed(texts, brief.host)
     of_entries, of_titles, of_adds = np.split(vectors, [len(entries), len(entries) + len(titles)])
     places = (1 - _TITLE_WEIGHT) * of_entries + _TITLE_WEIGHT * of_titles[title_rows]
     projects = {session.project.casefold() for session in brief.sessions if session.project}
 
+    only_note = len({entry.path for entry in entries}) == 1
+
     def choose(row: int) -> None:
         step, scores = steps[unplaced[row]], places @ of_adds[row]
         ranked = [(float(scores[at]), entries[at]) for at in np.argsort(-scores, kind="stable")[:_CANDIDATES]]
-        near = _best(step.text, ranked, projects)
+        near = _best(step.text, ranked, projects, only_note)
         placed[unplaced[row]] = replace(step, placement=Placement(near=near))
 
     await in_pieces(choose, range(len(unplaced)))
@@ -66,7 +72,7 @@ def _title(entry: Entry) -> str:
     return ": ".join(dict.fromkeys(filter(None, (entry.file_description or stem, *entry.headings))))
 
 
-def _best(text: str, ranked: list[tuple[float, Entry]], projects: set[str]) -> Entry | None:
+def _best(text: str, ranked: list[tuple[float, Entry]], projects: set[str], only_note: bool) -> Entry | None:
     about = topic(text)
     fitting = [
         (
@@ -80,12 +86,14 @@ def _best(text: str, ranked: list[tuple[float, Entry]], projects: set[str]) -> E
     for score, entry in fitting:
         if score >= (_FITS_PROSE if entry.kind == "paragraph" and entry.file_name else _FITS_LIST):
             return entry
-    return next((entry for _, entry in fitting if _is_catch_all(entry)), None)
+    return next((entry for _, entry in fitting if _is_catch_all(entry, text, only_note)), None)
 
 
-def _is_catch_all(entry: Entry) -> bool:
+def _is_catch_all(entry: Entry, text: str, only_note: bool) -> bool:
+    """Whether the entry's list takes what fits nowhere else. One called "conventions" takes any rule."""
     stem = PurePosixPath(entry.path).stem
-    general = is_index(entry.path) or has_cue("catch_all", stem)
+    general = is_index(entry.path) or has_cue("catch_all", stem) or (only_note and not entry.file_name)
+    general = general or (has_cue("filler", stem) and has_cue("order", text))
     return general and all(has_cue("catch_all", title) for title in entry.headings[1:])
 
 
@@ -99,7 +107,7 @@ def _keeps_meaning(text: str, entry: Entry, projects: set[str]) -> bool:
         return bool(dated_lines and _ISO_DATE.search(text))
     if entry.has_children and entry.kind == "paragraph":
         return False
-    if any(not topic(parent) & keys(text) for parent in entry.parents):
+    if any(2 * len(topic(parent) & keys(text)) <= len(topic(parent)) for parent in entry.parents):
         return False
     if any(title.casefold() in projects and title.casefold() not in text.casefold() for title in titles[2:]):
         return False

@@ -25,7 +25,8 @@ _OPENING = re.compile(
     rf"<(?P<tag>[a-z]{{1,30}}(?:[_-][a-z]{{1,30}}){{1,5}}|{_WRAPPERS})(?: [^<>\n]{{0,300}})?>"
     r"|^[ \t]{0,8}(?P<fence>`{3,}+|~{3,}+)[^`\n]*$"
     r"|^[ \t]{0,8}(?P<quote>>)"
-    r"|^[#*\[【 ]{0,6}(?P<label>(?:(?:relevant|recalled|retrieved|saved|stored|user|long-term) (?:memor(?:y|ies)|context)"
+    r"|^[#*\[【 ]{0,6}(?P<label>(?:(?:relevant|recalled|retrieved|saved|stored|user|long-term)"
+    r" (?:memor(?:y|ies)|context)"
     r"|memory context|memories|tool (?:result|output)|function result|system(?: note| message| reminder|(?=\]))"
     r"|相关记忆|召回的记忆|历史记忆|工具(?:结果|输出)|系统提示|関連する(?:記憶|メモリ)|ツール(?:結果|出力))"
     r"(?: (?:from|about|for) [^\n:\]]{1,60})?(?:[\]】]|\*{0,2}[:：]|[ \t]*$))",

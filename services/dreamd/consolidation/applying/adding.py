@@ -14,7 +14,7 @@ from dreamd.consolidation.applying.draft import Draft, Patch, Splice
 from dreamd.consolidation.applying.links import INDEX_BYTES, INDEX_LINES, Links, index_line
 from dreamd.consolidation.applying.styles import Writer, section_end
 from dreamd.consolidation.checks.shapes import printable
-from dreamd.consolidation.entries import Entry, fingerprint, plain
+from dreamd.consolidation.entries import Entry, fingerprint, plain, unlabelled
 from dreamd.consolidation.languages import has_cue
 from dreamd.consolidation.parsing import is_index
 from dreamd.consolidation.plan import Step
@@ -174,9 +174,10 @@ class Adder:
 
     def _own_note(self, folder: str, text: str) -> _Spot:
         """Named for its subject alone: a value in a file's name could not follow a correction."""
-        subject = next((t for t in terms(text) if t.kind == "word" and t.key not in FRAMING), None)
+        words = unlabelled(text)
+        subject = next((t for t in terms(words) if t.kind == "word" and t.key not in FRAMING), None)
         word = (
-            re.match(r"[A-Za-z]{2,30}|[\u30a1-\u30faー]{2,12}|\w{2}", text[subject.start :])
+            re.match(r"[A-Za-z]{2,30}|[\u30a1-\u30faー]{2,12}|\w{2}", words[subject.start :])
             if subject
             else None
         )

@@ -47,7 +47,10 @@ class Writer:
         document = self._draft.document(path)
         self._written[path, at] += 1
         follows_item = any(entry.block_end == at and entry.kind == "item" for entry in document.entries)
-        gap = [""] if at > document.body_start and self._written[path, at] == 1 and not follows_item else []
+        # The blank line before a list goes with its only item.
+        deleted = (document.text[s.start : s.end] for s in self._draft.covering(path, at - 1, at))
+        apart = not follows_item or any(text.startswith(("\r", "\n")) for text in deleted)
+        gap = [""] if at > document.body_start and self._written[path, at] == 1 and apart else []
         bullet = next((e.marker[0] for e in document.entries if e.marker[:2] in ("- ", "* ", "+ ")), "-")
         return self.lines(path, at, [*gap, f"{bullet} {text}"])
 

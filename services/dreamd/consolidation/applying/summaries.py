@@ -33,7 +33,7 @@ def update_summaries(draft: Draft, links: Links, path: str, revised: list[tuple[
     stem, forgotten = PurePosixPath(path).stem, set[str]()
     for step, patch in revised:
         for entry in (entry for entry in step.targets if entry.path == path):
-            lost = topic(entry.statement) - remaining
+            lost = topic(entry.body) - remaining
             if step.op == "merge" or not (lost or _flips(entry, step)):
                 continue
             forgotten |= lost if step.forget else set()

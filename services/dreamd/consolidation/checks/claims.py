@@ -82,10 +82,10 @@ def _strangers(claim: str, novel: set[str], premise: str) -> Iterator[Stranger]:
     said = terms(premise)
     for term in terms(claim):
         word = claim[term.start : term.end]
-        if term.key in novel and word.isascii() and not has_kin(term.key, keys(premise)):
-            if _NAME_FOLLOWS.search(claim, 0, term.start) or not any(map(str.isalnum, claim[term.end :])):
-                words = tuple(dict.fromkeys(premise[each.start : each.end].lower() for each in said))
-                yield Stranger(word.lower(), words, Refused(*_INVENTED_NAME))
+        placed = _NAME_FOLLOWS.search(claim, 0, term.start) or not any(map(str.isalnum, claim[term.end :]))
+        if placed and term.key in novel and word.isascii() and not has_kin(term.key, keys(premise)):
+            words = tuple(dict.fromkeys(premise[each.start : each.end].lower() for each in said))
+            yield Stranger(word.lower(), words, Refused(*_INVENTED_NAME))
 
 
 def _swaps_roles(claim: str, premise: str) -> bool:

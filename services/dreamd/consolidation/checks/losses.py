@@ -139,6 +139,11 @@ def check_removal(entry: Entry, grounds: Grounds, lineage: Lineage) -> Iterator[
 def check_ended(entry: Entry, about: frozenset[str], grounds: Grounds) -> Iterator[Doubt]:
     """The person must speak of the words `about` that go, and as something that is over."""
     said, refusal = grounds.quoted, Refused(*_NO_CHANGE)
+    # "She retired" shares only its cue with "Retired bus driver".
+    cues = keys(
+        " ".join(word for word in entry.statement.split() if word.isascii() and has_cue("ending", word))
+    )
+    about = about - cues or about
     if not related(about, supported(f"{grounds.whole}\n{grounds.asked}")):
         # "Forget that" points at something they said before. A contradiction alone is too often the model's noise.
         if not related(about, grounds.known_names):
@@ -153,6 +158,14 @@ def check_ended(entry: Entry, about: frozenset[str], grounds: Grounds) -> Iterat
             yield Doubt(said, as_spoken(entry.statement), refusal, least_contradiction=0.8)
         elif not planned:
             yield Doubt(said, as_spoken(entry.statement), refusal, most_entailment=0.8)
+
+
+def check_rule_lifted(entry: Entry, text: str, grounds: Grounds) -> None:
+    """Breaking a rule once does not end it. `text` is what would stand in its place."""
+    if grounds.sayings and has_cue("rule", entry.statement) and not has_cue("rule", text):
+        said = grounds.quoted
+        if not any(has_cue(kind, said) for kind in ("ending", "lasting", "order")):
+            raise Refused("passing_remark", "A passing remark does not overturn a standing rule.")
 
 
 def _is_newer(other: Entry, entry: Entry, lineage: Lineage) -> bool:

@@ -5,7 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from dreamd.consolidation.checks.claims import as_spoken, check_claim, check_finding
 from dreamd.consolidation.checks.grounds import Grounds, Sources
-from dreamd.consolidation.checks.losses import check_ended, check_merge, check_removal, check_rewrite
+from dreamd.consolidation.checks.losses import (
+    check_ended,
+    check_merge,
+    check_removal,
+    check_rewrite,
+    check_rule_lifted,
+)
 from dreamd.consolidation.checks.shapes import ENTRY_CHARS, printable, shaped
 from dreamd.consolidation.checks.verdicts import Doubt, Refused, Stranger
 from dreamd.consolidation.dates import resolve_dates
@@ -17,7 +23,7 @@ from dreamd.consolidation.pieces import in_pieces
 from dreamd.consolidation.proposals import Add, Merge, Proposal, Remove, Replace
 from dreamd.consolidation.proposer import Brief
 from dreamd.consolidation.secrets import mask
-from dreamd.consolidation.terms import keys, related, topic
+from dreamd.consolidation.terms import keys, related, terms, topic
 from dreamd.contracts.report import Evidence, Rejection
 
 # A dream may retire this many entries on any evidence. Past it, and past half the store, each two need a message.
@@ -152,6 +158,7 @@ class _Checker:
             result.proposal = replace(made, text=text + language_of(text).finding_mark * made.finding)
             return
         _check_open_to_change(made)
+        check_rule_lifted(made.entry, made.text if isinstance(made, Replace) else "", grounds)
         if isinstance(made, Replace):
             text = _dated(shaped(made.text, made.entry), grounds, made.entry.body)
             result.doubts = list(self._replace(made.entry, text, grounds))
@@ -177,15 +184,18 @@ class _Checker:
             yield from check_ended(entry, lost, grounds)
             return
         yield from check_claim(text, _with_dates(grounds), entry.body, setting)
-        said = keys(f"{grounds.whole}\n{grounds.asked}")
-        if lost and not related(keys(f"{entry.statement}\n{setting}"), said):
-            # "I moved to Porto" shares no word with "Lives in Lisbon", so at least the attribute must stay.
-            new, refusal = (
-                statement_of(text, entry.columns),
-                Refused("other_subject", "The evidence is about something else."),
-            )
-            if not keys(new) & keys(entry.statement):
-                raise refusal
+        said, new = keys(f"{grounds.whole}\n{grounds.asked}"), statement_of(text, entry.columns)
+        refusal = Refused("other_subject", "The evidence is about something else.")
+        values = {term.key for term in terms(entry.body) if term.is_value} & lost
+        if not lost:
+            return
+        if not keys(entry.body) & keys(text):
+            # Nothing of the entry is left, so this is a remove and an add.
+            yield from check_ended(entry, lost, grounds)
+        elif values and not values & said and not any(t.is_value for t in terms(text) if t.key in said):
+            yield Doubt(grounds.quoted, as_spoken(new), refusal, least_entailment=0.3)
+        elif not related(keys(f"{entry.statement}\n{setting}"), said):
+            # "I moved to Porto" shares no word with "Lives in Lisbon".
             yield Doubt(grounds.quoted, as_spoken(new), refusal, most_contradiction=0.8)
 
 

@@ -33,18 +33,26 @@ ENGLISH = Language(
         **{"hundred": 100, "thousand": 1000, "noon": 12},
     },
     cues=cues(
-        negation=r"\b(?:not|no|never|none|neither|nor|without|cannot|[dw]ont|cant|doesnt|avoid\w*|dislik\w+|hat(?:e|es|ed)"
-        r"|stop(?:s|ped)?|quit|ban(?:ned)?|forbid\w*|prohibit\w*|disallow\w*|detest\w*|loath\w+|(?:tired|sick) of)\b|n['’]t\b",
-        ending=r"\b(?:forg[eo]t|delet|remov|eras|drop|scratch|scrap|cancel|disregard|finish|complet|retir|obsolet)\w*"
-        r"|\b(?:done|off|gone|anymore)\b",
-        change=r"\b(?:clear|mark|strike|\w{2,}ed|over|now|instead|left|lost|sold|gave|went|got|did|made|took|sent|paid"
-        r"|bought|wrote|read|met|had|ran|was|were|already|just|finally|wrong|stale|dead|less|away|out)\b",
-        assent=r"^\W*(?:yes|yeah|yep|yup|sure|correct|right|exactly|ok(?:ay)?|please do|do (?:it|that)|go ahead|that['’]?s)\b",
+        negation=r"\b(?:not|no|never|none|neither|nor|without|cannot|[dw]ont|cant|doesnt|avoid\w*|dislik\w+"
+        r"|hat(?:e|es|ed)|stop(?:s|ped)?|quit|ban(?:ned)?|forbid\w*|prohibit\w*|disallow\w*|detest\w*|loath\w+"
+        r"|(?:tired|sick) of)\b|n['’]t\b",
+        ending=r"\b(?:forg[eo]t|delet|remov|eras|drop|scratch|scrap|cancel|disregard|finish|complet|retir"
+        r"|obsolet|ditch|lift)\w*|\b(?:done|off|gone|any ?more|no longer|no more|stop(?:ped)?|quit|used to)\b",
+        change=r"\b(?:clear|mark|strike|\w{2,}ed|over|now|instead|left|lost|sold|gave|went|got|did|made|took"
+        r"|sent|paid|bought|wrote|read|met|had|ran|was|were|already|just|finally|wrong|stale|dead|less|away"
+        r"|out|lately)\b",
+        lasting=r"\b(?:now|these days|going forward|instead|chang\w+|switch\w+|mov(?:ed|ing)|rule|policy"
+        r"|allowed|can|may|default)\b",
+        assent=r"^\W*(?:yes|yeah|yep|yup|sure|correct|right|exactly|ok(?:ay)?|please do|do (?:it|that)"
+        r"|go ahead|that['’]?s)\b",
         order=r"\b(?:always|never|must|should|from now on|ignore|remember|prefers?|wants?|do not|don['’]t)\b",
-        catch_all=r"^(?:memory|memories|(?:\w+[ _-])?notes?|misc\w*|general|other|facts|profile|about(?:[ _-]\w+)?|me|user|preferences)$",
-        filler=r"^(?:tool(?:s|ing)|environment|setup|conventions|(?:tech )?stack|rules|guidelines|habits|context|overview)$",
-        tasks=r"\b(?:to[ _-]?dos?|tasks?|done|completed|backlog|next steps|shopping list)\b",
+        rule=r"\b(?:always|never|must)\b|^(?:do not|don['’]t)\b",
         intention=r"\b(?:(?:needs?|plans?|planning|has|have|wants?|going|due|yet) to|will|must|should|waiting)\b",
+        catch_all=r"^(?:memory|memories|(?:\w+[ _-])?(?:notes?|profile|preferences)|misc\w*|general|other|facts"
+        r"|about(?:[ _-]\w+)?|me|user|personal|customer|account)$",
+        filler=r"^(?:tool(?:s|ing)|environment|setup|conventions|(?:tech )?stack|rules|guidelines|habits"
+        r"|context|overview)$",
+        tasks=r"\b(?:to[ _-]?dos?|tasks?|done|completed|backlog|next steps|shopping list)\b",
     ),
     weekdays=("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
     date_forms=(

@@ -27,10 +27,10 @@ class Language:
     # Words that a rewording may bring in without adding a fact.
     framing_words: frozenset[str]
     numbers: Mapping[str, int]
-    # negation; ending (it is over, or to be deleted); change (a weaker sign: something happened); assent;
-    # order (tells the reader what to do); intention (is yet to be done);
-    # catch_all (a title that names no topic); filler (one that names a topic but narrows nothing);
-    # tasks (a title of things to do or done).
+    # In what was said: `negation`; `ending` (it is over, or to be deleted); `change` (weaker: something
+    # happened); `lasting` (it holds from now on); `assent`; `order` (tells the reader what to do).
+    # In entries: `rule`; `intention` (yet to be done).
+    # In titles: `catch_all` (names no topic); `filler` (a topic that narrows nothing); `tasks`.
     cues: Mapping[str, re.Pattern[str]]
     # From Monday.
     weekdays: Sequence[str]
