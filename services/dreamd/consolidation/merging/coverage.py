@@ -1,5 +1,6 @@
 """Cheap checks of whether one claim could say all that another does, and how their words differ."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -9,7 +10,7 @@ from dreamd.consolidation.merging.claims import Claim
 from dreamd.consolidation.merging.clauses import core_of
 from dreamd.consolidation.merging.lexicon import cues
 from dreamd.consolidation.merging.roles import roles_differ, swapped, turned_passive
-from dreamd.consolidation.merging.terms import CONTENT, EXACT, Term, spell
+from dreamd.consolidation.merging.terms import CONTENT, EXACT, Term, spell, unspaced
 
 _DEGREE = frozenset(cues("degree"))
 
@@ -37,6 +38,7 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
     compounds = _compounds(keeper, duplicate) | _compounds(duplicate, keeper)
     present, known = keeper.keys | keeper.scope.implied | compounds, duplicate.understood | compounds
     lost = [term for term in duplicate.terms if term.kind in CONTENT and term.key not in present]
+    lost += _said_once_more(duplicate, keeper)
     if any(term.kind in EXACT for term in lost) or _names_differ(keeper.terms, duplicate.terms):
         return None
     if any(term.kind == "limiting" and term.key not in known for term in keeper.terms):
@@ -64,6 +66,18 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
         in_place=in_place,
         anchored=any(t.kind in ("name", "number") and t.key in known for t in core),
     )
+
+
+def _said_once_more(duplicate: Claim, keeper: Claim) -> list[Term]:
+    """The second "job" of "Run the cache job after the mail job", where the keeper has one."""
+    spare = Counter(term.key for term in keeper.terms)
+    extra = []
+    for term in duplicate.terms:
+        # One Chinese character stands in many words.
+        if term.key in keeper.keys and not (unspaced(term.text) and len(term.text) == 1):
+            spare[term.key] -= 1
+            extra += [term] * (spare[term.key] < 0)
+    return extra
 
 
 def _compounds(apart: Claim, joined: Claim) -> set[str]:
@@ -148,6 +162,12 @@ def _exchanged_in_place(
     rests = [
         [term.key for term in terms if term not in own] for terms, own in ((core, gained), (duplicate, lost))
     ]
-    frames = [["" if term.kind == "word" else term.key for term in terms] for terms in (core, duplicate)]
-    same_grammar = frames[0] == frames[1] and sum(map(bool, frames[0])) >= 2
-    return bool(lost and gained and rests[0] == rests[1]) or bool((lost or gained) and same_grammar)
+    if lost and gained and rests[0] == rests[1]:
+        return True
+    # The parts of "A is B" and "A and B" may change places.
+    may_turn = not (lost or gained) and any(term.kind in ("join", "equals") for term in core)
+    if len(core) != len(duplicate) or may_turn:
+        return False
+    changed = [(x, y) for x, y in zip(core, duplicate, strict=True) if x.key != y.key]
+    are_words = all(term.kind in ("word", "name") for pair in changed for term in pair)
+    return bool(changed) and are_words and len(core) - len(changed) >= 2
