@@ -37,6 +37,7 @@ async def test_a_disagreement_is_listed_and_both_stay(pair):
     [
         bullets("Likes Python.", "Likes Rust."),
         bullets("Redis listens on port 6379.", "Postgres listens on port 5432."),
+        bullets("Marta owes Piet 40 euros.", "Piet owes Marta 15 euros."),
         bullets("Room 1 is locked.", "Room 2 is locked."),
         bullets("Room 1 has a projector.", "Room 2 has a projector."),
         bullets("Open port 80.", "Open port 443.", "Open port 22."),

@@ -13,7 +13,7 @@ from dreamd.consolidation.lineage import Lineage
 from dreamd.consolidation.merging.claims import Claim
 from dreamd.consolidation.merging.lexicon import cues
 from dreamd.consolidation.merging.places import Places
-from dreamd.consolidation.merging.roles import negations
+from dreamd.consolidation.merging.roles import negations, swapped
 from dreamd.consolidation.merging.terms import CONTENT, Term, keys, read_terms
 
 # The least contradiction for listing a pair, and for removing one of it.
@@ -72,7 +72,8 @@ def _suspects(claims: Sequence[Claim], places: Places) -> Iterator[Disagreement]
             case [(one, mine, exclusive), (other, theirs, also)] if mine != theirs and places.agree(
                 one, other
             ):
-                yield Disagreement(one, other, exclusive and also)
+                if not swapped(one.terms, other.terms):
+                    yield Disagreement(one, other, exclusive and also)
 
 
 def _slots(terms: Sequence[Term], *, definite: bool) -> Iterator[tuple[object, str, bool]]:

@@ -104,7 +104,11 @@ def _is_setting(claim: Claim) -> bool:
 def _reads_alone(claim: Claim) -> bool:
     has_verb = bool(claim.terms) and claim.terms[0].kind in ("soft", "equals", "negation")
     is_long = _word_count(claim.terms) >= 2 or _word_count(claim.terms, "name", "value") >= 3
-    return all(term.kind != "number" for term in claim.terms) and (has_verb or is_long)
+    start = next((at for at, term in enumerate(claim.terms) if term.kind == "number"), None)
+    if start is None:
+        return has_verb or is_long
+    # A number needs an owner: "Halloway Dental has 14 seats".
+    return any(term.kind == "name" and term.text.istitle() for term in claim.terms[:start])
 
 
 def _word_count(terms: Sequence[Term], *other_kinds: str) -> float:
