@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from dreamd.cli import keys, serve, up
+from dreamd.cli import folder_commands, keys, operator_commands, resource_commands, serve, up
 from dreamd.cli.failures import explained_failures
 
 app = typer.Typer(
@@ -18,7 +18,10 @@ app = typer.Typer(
 )
 app.command()(up.up)
 app.command()(serve.serve)
+app.add_typer(folder_commands.app)
+app.add_typer(resource_commands.app)
 app.add_typer(keys.app, name="keys")
+app.add_typer(operator_commands.app)
 
 
 def _print_version(wanted: bool) -> None:

@@ -51,8 +51,7 @@ class Model(Incoming):
     context_window: int | None = absent_if_none(default=None, strict=True, ge=1, le=2**31 - 1)
 
 
-class DreamRequest(Incoming):
-    inputs: list[Input] = Field(min_length=1, max_length=limits.SESSIONS_PER_DREAM + 1)
+class DreamOptions(Incoming):
     model: Model = Model(id="auto")
     instructions: Instructions = ""
 
@@ -69,6 +68,10 @@ class DreamRequest(Incoming):
     @classmethod
     def _null_as_empty(cls, instructions: Any) -> Any:
         return "" if instructions is None else instructions
+
+
+class DreamRequest(DreamOptions):
+    inputs: list[Input] = Field(min_length=1, max_length=limits.SESSIONS_PER_DREAM + 1)
 
     @field_validator("inputs")
     @classmethod

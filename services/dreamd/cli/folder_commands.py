@@ -1,0 +1,5 @@
+"""The commands that work on a folder of memory files."""
+
+import typer
+
+app = typer.Typer()

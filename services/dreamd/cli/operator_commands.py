@@ -1,0 +1,5 @@
+"""The commands for whoever operates the service."""
+
+import typer
+
+app = typer.Typer()
