@@ -26,6 +26,7 @@ class Scene:
 
     text: str
     context: str
+    corrects: bool
     language: Language
     entries: list[tuple[Entry, str]]
 
@@ -50,7 +51,8 @@ def scenes() -> Iterator[Scene]:
             said, *marked = line.split("\n")
             context, _, text = said.rpartition(" >> ")
             entries = [(parse("notes.md", f"- {one[1:]}\n").entries[0], _MARKS[one[0]]) for one in marked]
-            yield Scene(trim(text, language(code)), context, language(code), entries)
+            corrects = language(code).has("correction", text)
+            yield Scene(trim(text, language(code)), context, corrects, language(code), entries)
 
 
 def _lines(folder: str, code: str) -> list[str]:

@@ -1,72 +1,96 @@
 """Trains the two judges of a (statement, entry) pair: on overlap alone, and with the inference model's verdict."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
-from dreamd.consolidation.encoders import Encoders
+from dreamd.consolidation.encoders import Encoders, Vectors
 from dreamd.consolidation.host import Host
-from dreamd.consolidation.learning.comparison import RELATIONS, Pair, with_inference
 from dreamd.consolidation.learning.decisions import ENOUGH_TO_REPLACE
-from dreamd.consolidation.learning.kinds import plain_form, word_features
+from dreamd.consolidation.learning.kinds import likeliest, plain_form, word_features
 from dreamd.consolidation.learning.network import Network, softmax
 from dreamd.consolidation.learning.notes import Note
-from dreamd.consolidation.learning.statements import Statement, likeliest
+from dreamd.consolidation.learning.pairs import Pair
+from dreamd.consolidation.learning.relations import RELATIONS, features, question, with_inference
+from dreamd.consolidation.learning.statements import Statement
 from dreamd.consolidation.learning.subjects import Cast
 from training.clause_kinds import FOLDS, Kinds
-from training.examples import scenes
+from training.examples import Scene, scenes
 from training.fitting import Recipe, fit
 
-_RECIPE = Recipe(len(RELATIONS), units=24, epochs=60, decay=1e-3, dropout=0.05, members=4)
+_RECIPE = Recipe(len(RELATIONS), units=24, epochs=60, decay=2e-3, dropout=0.05, members=4)
 
 
-async def train_relations(models: Encoders, host: Host, kinds: Kinds, misses: bool) -> dict[str, Network]:
-    pairs, rows, relations, folds = await _pairs(models, host, kinds)
-    features, labels, fold = np.array(rows, np.float32), np.array(relations), np.array(folds)
-    inferred = with_inference(features, await models.judge.infer([pair.question for pair in pairs], host))
-    outdated = labels == RELATIONS.index("outdates")
-    networks = {}
-    for name, inputs in (("overlap", features), ("inference", inferred)):
-        unseen = np.zeros((len(labels), len(RELATIONS)), np.float32)
-        for held in range(FOLDS):
-            network, _ = fit(inputs[fold != held], labels[fold != held], _RECIPE)
-            unseen[fold == held] = softmax(network.logits(inputs[fold == held]))
-        replaced = unseen[:, 1] >= ENOUGH_TO_REPLACE
-        print(
-            f"Pairs by {name}, cross-validated: outdated entries found {replaced[outdated].sum()}"
-            f"/{outdated.sum()}, true ones taken for outdated {replaced[~outdated].sum()}/{(~outdated).sum()}"
-        )
-        networks[name], _ = fit(inputs, labels, _RECIPE)
-    for row in np.flatnonzero(replaced != outdated) if misses else ():
-        print(f"  {RELATIONS[labels[row]]} at {unseen[row, 1]:.2f}:", " / ".join(pairs[row].question))
-    return networks
+@dataclass(frozen=True)
+class _Example:
+    pair: Pair
+    features: list[float]
+    relation: str
+    fold: int
 
 
-async def _pairs(
-    models: Encoders, host: Host, kinds: Kinds
-) -> tuple[list[Pair], list[list[float]], list[int], list[int]]:
-    """Pairs with different subjects never reach the judges, so they are left out here too."""
-    examples = list(scenes())
-    said = await models.embedder.embed([plain_form(scene.text) for scene in examples], host)
-    chances = kinds.classify([word_features(scene.text, scene.language) for scene in examples], said)
-    noted = iter(await models.embedder.embed([e.statement for s in examples for e, _ in s.entries], host))
-    pairs, rows, labels, folds = [], [], [], []
-    for number, (scene, vector, chance) in enumerate(zip(examples, said, chances, strict=True)):
-        statement = Statement(
-            scene.text, scene.language, likeliest(chance), chance, scene.text, scene.context
-        )
-        cast = Cast()
+async def train_relations(models: Encoders, host: Host, kinds: Kinds, check: bool) -> dict[str, Network]:
+    examples = await _examples(models, host, kinds)
+    measured = np.array([example.features for example in examples], np.float32)
+    labels = np.array([RELATIONS.index(example.relation) for example in examples])
+    inferences = await models.judge.infer([question(example.pair) for example in examples], host)
+    inputs = {"overlap": measured, "inference": with_inference(measured, inferences)}
+    for name in inputs if check else ():
+        _cross_validate(name, examples, inputs[name])
+    return {name: fit(rows, labels, _RECIPE)[0] for name, rows in inputs.items()}
+
+
+def _cross_validate(name: str, examples: Sequence[_Example], inputs: Vectors) -> None:
+    labels = np.array([RELATIONS.index(example.relation) for example in examples])
+    fold, chance = np.array([example.fold for example in examples]), np.zeros(len(examples))
+    for held in range(FOLDS):
+        network, _ = fit(inputs[fold != held], labels[fold != held], _RECIPE)
+        chance[fold == held] = softmax(network.logits(inputs[fold == held]))[:, 1]
+    chance *= [example.pair.may_outdate for example in examples]
+    outdated, replaced = labels == RELATIONS.index("outdates"), chance >= ENOUGH_TO_REPLACE
+    print(
+        f"Pairs by {name}: found {replaced[outdated].sum()}/{outdated.sum()} outdated entries,"
+        f" took {replaced[~outdated].sum()}/{(~outdated).sum()} true lookalikes for outdated"
+    )
+    for row in np.flatnonzero(replaced != outdated):
+        print(f"  {examples[row].relation} at {chance[row]:.2f}:", " / ".join(question(examples[row].pair)))
+
+
+async def _examples(models: Encoders, host: Host, kinds: Kinds) -> list[_Example]:
+    """Pairs that are not comparable never reach the judges, so they are left out here too."""
+    all_scenes = list(scenes())
+    said = await models.embedder.embed([plain_form(scene.text) for scene in all_scenes], host)
+    chances = kinds.classify([word_features(scene.text, scene.language) for scene in all_scenes], said)
+    texts = [entry.statement for scene in all_scenes for entry, _ in scene.entries]
+    noted = iter(await models.embedder.embed(texts, host))
+    examples = []
+    for number, (scene, vector, chance) in enumerate(zip(all_scenes, said, chances, strict=True)):
+        statement, cast = _statement(scene, chance), Cast()
         for entry, _ in scene.entries:
             cast.meet(entry.statement, scene.language)
         labelled = {
             Pair(statement, Note(entry, scene.language), float(next(noted) @ vector), cast): relation
             for entry, relation in scene.entries
         }
-        rivals = [pair for pair in labelled if not pair.other_subject]
+        rivals = [pair for pair in labelled if pair.comparable]
         for pair in rivals:
-            # A store often holds the lookalike without the entry that was meant, so each is also seen alone.
-            for others in (rivals, [other for other in rivals if labelled[other] == "unrelated"]):
-                if others is rivals or len(others) < len(rivals):
-                    pairs.append(pair)
-                    rows.append(pair.features(others))
-                    labels.append(RELATIONS.index(labelled[pair]))
-                    folds.append(number % FOLDS)
-    return pairs, rows, labels, folds
+            # A store often holds a lookalike without the entry that was meant, so that is the harder lesson.
+            others = [rival for rival in rivals if labelled[rival] == "unrelated"]
+            for company in (rivals, others) if pair in others and others != rivals else (rivals,):
+                examples.append(_Example(pair, features(pair, company), labelled[pair], number % FOLDS))
+    return examples
+
+
+def _statement(scene: Scene, chances: Vectors) -> Statement:
+    language = scene.language
+    return Statement(
+        scene.text,
+        language,
+        likeliest(chances),
+        chances,
+        scene.text,
+        scene.context,
+        announcement=scene.context if language.has("announcement", scene.context) else "",
+        corrects=scene.corrects,
+    )

@@ -16,6 +16,7 @@ _QUOTED = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<![.!?])[.!?]+(?=\s|$)|[。！？…]+|[!?](?=[^\x00-\x7f])|\n")
 _BULLET = re.compile(r"\s*(?:[-*•・]|\d{1,2}[.)])\s+")
+_STRESS = re.compile(r"(?<!\S)\*{1,2}([A-Za-z]+)\*{1,2}(?![\w/])")
 _EDGES = " \t\r\n,，、:：;；.。!！?？…~-–—"
 
 
@@ -35,7 +36,7 @@ def split_clauses(text: str, nearby: Language | None = None) -> list[Clause]:
     text = text.replace("’", "'")
     spoken = _NOT_SPEECH.sub(lambda block: "\n" * len(block[0]), text)
     # Quotations stay in their clause, but nothing inside them is a boundary or a cue.
-    outline = _QUOTED.sub(lambda quote: "□" * len(quote[0]), spoken)
+    outline = outline_of(spoken)
     clauses: list[Clause] = []
     for number, (start, end) in enumerate(_sentences(outline)):
         if end - start > LONGEST_SENTENCE:
@@ -57,11 +58,17 @@ def trim(text: str, language: Language) -> str:
     """Without what is said before and after the point."""
     text = _BULLET.sub("", text, count=1) if _BULLET.match(text) else text
     text = text.rstrip(_EDGES).lstrip(_EDGES.replace(".", "").replace("-", "").replace("~", ""))
+    text = _STRESS.sub(r"\1", text)
     while (lead_in := language["lead_in"].match(text)) and lead_in.end():
         text = text[lead_in.end() :].lstrip(" ,，、:：!！")
     while tail := re.search(f"(?:{language['tail'].pattern})$", text, re.IGNORECASE):
         text = text[: tail.start()].rstrip(_EDGES)
     return text
+
+
+def outline_of(text: str) -> str:
+    """As long as `text`, with its quotations blanked."""
+    return _QUOTED.sub(lambda quote: "□" * len(quote[0]), text)
 
 
 def without_quotations(text: str) -> str:

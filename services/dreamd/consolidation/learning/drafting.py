@@ -30,9 +30,14 @@ class Draft:
         self._tasks, self._embedder = tasks, embedder
         # What each statement left standing, if anything.
         self._results: dict[Statement, Note | None] = {}
+        self._origins: dict[Note, tuple[str | None, int | None]] = {}
 
     def heeded(self, statement: Statement) -> bool:
         return statement in self._results
+
+    def came_with(self, note: Note, statement: Statement) -> bool:
+        """Whether the statement's own message wrote the note."""
+        return self._origins.get(note) == _message(statement)
 
     def task_list(self, language: Language) -> Note | None:
         return next((note for note in self._tasks if note.language is language), None)
@@ -56,20 +61,23 @@ class Draft:
         )
         note = note_of(proposal.as_entry(), statement.project)
         if statement.kind == "todo":
-            note = replace(note, entry=replace(note.entry, headings=(statement.language.to_do,)))
+            note = replace(note, added_as_task=True)
         self.proposals.append(proposal)
         self.notes.add(note, await self._vector(note))
-        self._results[statement] = note
+        self._results[statement], self._origins[note] = note, _message(statement)
 
     async def extend(self, before: Statement, statement: Statement) -> None:
         """A clause with no subject of its own joins the entry that the clause before it gave."""
         note = self._results[before]
         if not note or note not in self.notes or (statement.stance and statement.stance == before.stance):
             return
-        if weight(missing(statement.terms, terms_of(f"{note.text} {before.text}", note.language))) < 1:
+        if (
+            statement.kind != "rule"
+            and weight(missing(statement.terms, terms_of(f"{note.text} {before.text}", note.language))) < 1
+        ):
             return
         if note.entry.kind != "pending":
-            if not statement.has("leaning"):
+            if not statement.has("leaning") and statement.chance("fact", "rule", "like", "dislike") > 0.8:
                 await self.add(statement, entry_text(statement))
             return
         whole = statement.whole
@@ -92,9 +100,10 @@ class Draft:
             proposal = Replace(note.entry, body, forget, evidence=evidence, reason=reason)
             self.proposals.append(proposal)
             self._results[statement] = new = Note(proposal.as_entry(), note.language, note.project)
+            self._origins[new] = _message(statement)
             self.notes.replace(note, new, await self._vector(new))
 
-    async def finish(self, statement: Statement, task: Note) -> None:
+    def finish(self, statement: Statement, task: Note) -> None:
         reason = "The user finished or dropped this task."
         self.proposals.append(Remove(task.entry, evidence=statement.evidence, reason=reason))
         self.notes.remove(task)
@@ -116,3 +125,7 @@ class Draft:
     async def _vector(self, note: Note) -> Vectors:
         vectors: list[Vectors] = list(await self._embedder.embed([note.text], self.host))
         return vectors[0]
+
+
+def _message(statement: Statement) -> tuple[str | None, int | None]:
+    return statement.evidence[-1].session_id, statement.evidence[-1].message_index

@@ -17,7 +17,9 @@ from dreamd.consolidation.learning.network import network, softmax, sum_rows, we
 Lasting = Literal["fact", "change", "rule", "like", "dislike", "ended", "todo", "done", "forget"]
 LASTING: tuple[Lasting, ...] = get_args(Lasting)
 KINDS = (*LASTING, "request", "question", "suppose", "chat", "passing")
-BUCKETS = 1 << 14
+BUCKETS = 1 << 15
+# Sets how much the embedding weighs beside the words.
+VECTOR_SCALE = 2
 
 # Embedding it shows whether the embedder is the one that the weights were trained on.
 PROBE = "the library closes early on sundays"
@@ -26,6 +28,7 @@ _TOKEN = re.compile(r"[a-z]+|\d+|[^\W\d_]|[□%/:]")
 _CUES: tuple[Cue, ...] = (
     "change", "addition", "negation", "standing", "once", "unsure", "unchanged", "liking", "disliking",
     "past", "forget", "here", "personal", "pronoun", "question", "leaning", "old_value", "task_list",
+    "occasion", "equation", "polite",
 )  # fmt: skip
 
 
@@ -64,13 +67,19 @@ def by_words(features: Sequence[Sequence[int]]) -> Vectors:
 
 
 def by_meaning(features: Sequence[Sequence[int]], vectors: Vectors) -> Vectors:
-    return softmax(sum_rows(weights()["meaning.table"], features) + network("meaning").logits(vectors))
+    return softmax(
+        sum_rows(weights()["meaning.table"], features) + network("meaning").logits(vectors * VECTOR_SCALE)
+    )
 
 
 def fits(probe: Vectors) -> bool:
     """Whether the embedder that gave this vector for PROBE is the one that the weights expect."""
     expected = weights()["probe"]
     return probe.shape == expected.shape and float(probe @ expected) > 0.99
+
+
+def likeliest(probabilities: Vectors) -> Lasting:
+    return LASTING[int(probabilities[: len(LASTING)].argmax())]
 
 
 def lasting_share(probabilities: Vectors) -> float:

@@ -41,7 +41,15 @@ Cue = Literal[
     "question",
     "open_question",  # a yes does not answer it
     "polite",  # opens an order that is put as a question
-    "turn",  # "but"
+    "announcement",  # says that something changed, but not to what
+    "correction",  # takes back what was said or assumed
+    "occasion",  # ties it to one day
+    "reported",  # someone else's words, or words to work on
+    "reminder",  # "don't forget"
+    "choice",  # a liking that excludes others
+    "equation",  # "X is Y"
+    "detail",  # opens a part that only describes the one before
+    "taste_verb",  # stands where the thing that is liked would
     "pasted",  # introduces someone else's text
     "leaning",  # a clause that needs the one before it
     "own_subject",

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from dreamd.consolidation.learning.comparison import Pair
 from dreamd.consolidation.learning.notes import Note
+from dreamd.consolidation.learning.pairs import Pair
 from dreamd.consolidation.learning.statements import Statement
-from dreamd.consolidation.learning.tastes import object_terms
+from dreamd.consolidation.learning.tastes import has_object, object_terms
 from dreamd.consolidation.learning.terms import Term, coverage, runs, shared, terms_of, weight
 
 
@@ -18,7 +18,9 @@ def same_taste(pairs: Sequence[Pair]) -> list[Pair]:
 
 def _taste_match(pair: Pair) -> float:
     statement, note = pair.statement, pair.note
-    text = statement.whole if statement.has("leaning") and statement.whole else statement.text
+    text = statement.text
+    if statement.whole and (statement.has("leaning") or not has_object(text, statement.language)):
+        text = statement.whole
     said = object_terms(text, statement.language)
     noted = liked_in(note)
     common = shared(noted, said)
@@ -76,5 +78,9 @@ def forgotten(topic: Sequence[Term], notes: Sequence[Note]) -> list[Note]:
     return found if best == 1 or (best >= 0.5 and len({note.text for note in found}) == 1) else []
 
 
-def taste_terms(statement: Statement) -> tuple[Term, ...]:
-    return object_terms(statement.text, statement.language)
+def is_copy(pair: Pair, best: Pair) -> bool:
+    """Another wording of the same fact, which would otherwise outlive the change."""
+    one, other = pair.note, best.note
+    apart = one.entry.path == other.entry.path and one.setting != other.setting
+    less, more = sorted((coverage(one.terms, other.terms), coverage(other.terms, one.terms)))
+    return more == 1 and less > 0.7 and not apart and pair.fit >= best.fit - 0.5

@@ -28,6 +28,7 @@ class Note:
     language: Language
     # For one that this dream added: the project that it was said in.
     project: str | None = None
+    added_as_task: bool = False
 
     @property
     def text(self) -> str:
@@ -45,21 +46,22 @@ class Note:
 
     @cached_property
     def stance(self) -> int:
-        latest = self.language["turn"].split(self.text)[-1]
-        if self.language.has("past", self.text):
-            return (
-                stance_of(latest, self.language)
-                if latest != self.text
-                else -stance_of(latest, self.language) or 0
-            )
-        return stance_of(self.text, self.language) or stance_of(
-            " ".join(self.entry.headings[-1:]), self.language
-        )
+        language, above = self.language, [*self.entry.headings[1:], *self.entry.parents]
+        if language.has("past", self.text):
+            return -stance_of(self.text, language)
+        return stance_of(self.text, language) or stance_of("".join(above[-1:]), language)
 
     @cached_property
     def is_task(self) -> bool:
         listed = any(known.has("task_list", self.setting) for known in self.language.with_english)
-        return "[ ]" in self.entry.marker or listed or self.text.startswith(self.language.to_do)
+        unchecked = "[ ]" in self.entry.marker
+        labelled = self.text.startswith(self.language.labelled.format(label=self.language.to_do, text=""))
+        return unchecked or self.added_as_task or labelled or (listed and not self.entry.history)
+
+    @property
+    def states_taste(self) -> bool:
+        """In its own words, and not by standing under "Likes"."""
+        return self.language.has("liking", self.text) or self.language.has("disliking", self.text)
 
     @cached_property
     def keys(self) -> set[str]:

@@ -13,8 +13,8 @@ from dreamd.consolidation.learning.instructions import allowed, parse_instructio
 from dreamd.consolidation.learning.language import CODES, cue_file
 from dreamd.consolidation.learning.network import weights_bytes
 from dreamd.consolidation.learning.notes import Note, Notes, note_of
+from dreamd.consolidation.learning.picking import statements_in
 from dreamd.consolidation.learning.reading import Reading, read
-from dreamd.consolidation.learning.statements import statements_in
 from dreamd.consolidation.learning.subjects import Cast
 from dreamd.consolidation.pieces import in_pieces
 from dreamd.consolidation.proposer import Brief, Proposed
@@ -57,7 +57,7 @@ class Learner:
         await asyncio.to_thread(cast.meet_projects, brief.entries)
         tasks = await in_pieces(lambda note: note if note.is_task else None, listed)
         draft = Draft(notes, [task for task in tasks if task], models.embedder, host)
-        decider = Decider(draft, cast, models)
+        decider = Decider(draft, cast, models.judge)
         for at, (statement, vector) in enumerate(zip(statements, vectors, strict=True)):
             host.progress("learning", at, len(statements))
             await decider.heed(statement, vector)

@@ -11,6 +11,7 @@ from dreamd.consolidation.host import Host
 from dreamd.consolidation.learning import kinds
 from dreamd.consolidation.learning.clauses import LONGEST_SENTENCE, Clause, split_clauses, trim
 from dreamd.consolidation.learning.language import Language, language_of
+from dreamd.consolidation.learning.run_ons import split_run_on
 from dreamd.consolidation.pieces import in_pieces
 from dreamd.consolidation.proposer import Session, Turn
 
@@ -76,7 +77,8 @@ def _reading(session: Session, turn: Turn, prompt: Turn | None, nearby: Language
         head, tail = text[:_TURN_END].rpartition("\n")[0], text[-_TURN_END:].partition("\n")[2]
         fenced = text[: len(text) - len(tail)].count("```") % 2
         text = head + "\n" * (len(text) - len(head) - len(tail)) + ("" if fenced else tail)
-    heard = [Heard(c, kinds.word_features(c.text, c.language)) for c in split_clauses(text, nearby)]
+    clauses = [piece for clause in split_clauses(text, nearby) for piece in split_run_on(clause, text)]
+    heard = [Heard(clause, kinds.word_features(clause.text, clause.language)) for clause in clauses]
     if prompt and (answered := _answered(prompt, turn, nearby)):
         heard.insert(0, answered)
     for one, row in zip(heard, kinds.by_words([one.features for one in heard]), strict=True):
@@ -85,7 +87,7 @@ def _reading(session: Session, turn: Turn, prompt: Turn | None, nearby: Language
 
 
 def _answered(prompt: Turn, turn: Turn, nearby: Language) -> Heard | None:
-    """A plain yes to the one question that was asked, or a no to "do you still…?"."""
+    """A plain yes to the last question that was asked, or a no to "do you still…?"."""
     reply = turn.text.strip()[:LONGEST_SENTENCE]
     language = language_of(reply, nearby)
     yes, no = language["yes"].match(reply), language["no"].match(reply)
@@ -99,16 +101,16 @@ def _answered(prompt: Turn, turn: Turn, nearby: Language) -> Heard | None:
     questions = [
         c for c in clauses if c.asked or (c.language.code != "en" and c.language.has("question", c.text))
     ]
-    if len({question.sentence for question in questions}) != 1:
+    if not questions or (len({question.sentence for question in questions}) > 1 and not yes):
         return None
-    spans = [clause for clause in clauses if clause.sentence == questions[0].sentence]
-    language = questions[0].language
+    spans = [clause for clause in clauses if clause.sentence == questions[-1].sentence]
+    language = questions[-1].language
     question = trim(asking[spans[0].start : spans[-1].end], language)
     if language.has("open_question", question) or (no and not language.has("still", question)):
         return None
     text = language.rewrite("affirm", question)
     if no:
         text = language["still"].sub("", text)
-    clause = replace(questions[0], text=text, start=0, end=opening.end(), sentence=-1, asked=False)
+    clause = replace(questions[-1], text=text, start=0, end=opening.end(), sentence=-1, asked=False)
     clause = replace(clause, end=clause.end + len(turn.text) - len(turn.text.lstrip()))
     return Heard(clause, kinds.word_features(text, language), "yes" if yes else "no")

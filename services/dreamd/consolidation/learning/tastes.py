@@ -24,3 +24,7 @@ def object_terms(text: str, language: Language) -> tuple[Term, ...]:
     bare = language["aside"].sub(lambda aside: " " * len(aside[0]), text)
     specific = terms_of(bare, language, "disliking", "liking", "past", "taste_filler")
     return specific or terms_of(bare, language, "disliking", "liking", "past")
+
+
+def has_object(text: str, language: Language) -> bool:
+    return bool(terms_of(text, language, "disliking", "liking", "past", "taste_verb"))

@@ -1,5 +1,6 @@
 """The words of a text that carry its subject and values, in a form that survives careless typing."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -138,7 +139,7 @@ def _stem(word: str) -> str:
 def _pairs(terms: Sequence[Term]) -> tuple[dict[str, list[Term]], set[Term]]:
     characters = [term for term in terms if term.kind == "character"]
     pairs: dict[str, list[Term]] = {}
-    for first, second in zip(characters, characters[1:], strict=False):
+    for first, second in itertools.pairwise(characters):
         if first.end == second.start:
             pairs.setdefault(first.key + second.key, []).extend((first, second))
     return pairs, set(characters).difference(*pairs.values())

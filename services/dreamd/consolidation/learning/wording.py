@@ -3,6 +3,7 @@
 import re
 
 from dreamd.consolidation.learning.language import Language
+from dreamd.consolidation.learning.notes import Note
 from dreamd.consolidation.learning.statements import Statement
 
 _QUOTED = re.compile(r'("[^"]*"|“[^“”]*”|「[^「」]*」|`[^`]*`)')
@@ -32,6 +33,18 @@ def task_text(statement: Statement, labelled: bool) -> str:
         if labelled
         else _capitalised(task, language)
     )
+
+
+def taste_text(statement: Statement, note: Note) -> str:
+    """Keeps the old entry's closing remark in brackets, which is mostly a category."""
+    language, body = statement.language, note.entry.body
+    asides = [aside[0] for aside in note.language["aside"].finditer(body) if aside.end() >= len(body) - 1]
+    text = entry_text(statement).removesuffix(language.full_stop) + "".join(asides) + language.full_stop
+    return ended_like(body, text, language)
+
+
+def ended_like(body: str, text: str, language: Language) -> str:
+    return text if body.rstrip("*_").endswith((".", "。")) else text.removesuffix(language.full_stop)
 
 
 def _is_for_project(statement: Statement) -> bool:

@@ -1,0 +1,64 @@
+"""Finds where one clause ends and the next begins when no punctuation says so."""
+
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from dreamd.consolidation.learning import kinds
+from dreamd.consolidation.learning.clauses import Clause, outline_of, trim
+from dreamd.consolidation.learning.network import softmax, sum_rows, weights
+
+_TOKEN = re.compile(r"[^\s,，、぀-鿿]+|[぀-鿿]")
+_COMMA = re.compile(r"[,，、]")
+_SHORTEST = 2
+_MOST_CUTS = 3
+_ASKING = [kinds.KINDS.index("request"), kinds.KINDS.index("question")]
+
+
+def gaps(text: str) -> Iterator[tuple[int, bool, list[int]]]:
+    """For each place between two words: its offset, whether a comma stands there, and its hashed features."""
+    tokens = list(_TOKEN.finditer(text))
+    words = ["^", *(re.sub(r"\d+", "0", token[0].lower().replace("'", "")) for token in tokens), "$", "$"]
+    for at in range(_SHORTEST, len(tokens) - _SHORTEST + 1):
+        if not (between := text[tokens[at - 1].end() : tokens[at].start()]) and tokens[at - 1][0].isascii():
+            continue
+        comma = bool(_COMMA.search(between))
+        before, last, first, second, third = words[at - 1 : at + 4]
+        features = (
+            f"<{last}", f"<{before} {last}", f"<-{last[-2:]}", f">{first}", f">{first} {second}", f">>{second}",
+            f">{first} {second} {third}", f">>>{third}", f"<<{before}", f"{last}|{first}", f"comma {comma}",
+        )  # fmt: skip
+        hashed = [zlib.crc32(feature.encode(errors="replace")) % kinds.BUCKETS for feature in features]
+        yield tokens[at].start(), comma, hashed
+
+
+def split_run_on(clause: Clause, turn: str, cuts: int = _MOST_CUTS) -> Sequence[Clause]:
+    """Cuts only where both sides then read as clauses. In careful writing, only at a comma."""
+    said, language = turn[clause.start : clause.end].replace("’", "'"), clause.language
+    offset = said.find(clause.text)
+    careful = language.code == "en" and turn[:1].isupper() and turn.rstrip().endswith((".", "!", "?"))
+    found = [(at, features) for at, comma, features in gaps(outline_of(clause.text)) if comma or not careful]
+    if not found or not cuts or offset < 0:
+        return [clause]
+    chances = softmax(sum_rows(weights()["gaps.table"], [f for _, f in found]) + weights()["gaps.bias"])[:, 1]
+    for best in (-chances).argsort()[:2]:
+        at = found[best][0]
+        left, right = trim(clause.text[:at], language), trim(clause.text[at:], language)
+        if chances[best] < 0.35 or not left or not right or language["opening"].match(left):
+            continue
+        if _stand_apart(left, right, clause, float(chances[best])):
+            cut = clause.start + offset + at
+            halves = replace(clause, text=left, end=cut, asked=False), replace(clause, text=right, start=cut)
+            return [piece for half in halves for piece in split_run_on(half, turn, cuts - 1)]
+    return [clause]
+
+
+def _stand_apart(left: str, right: str, clause: Clause, chance: float) -> bool:
+    rows = kinds.by_words([kinds.word_features(side, clause.language) for side in (left, right)])
+    lasting, asking = [kinds.lasting_share(row) for row in rows], rows[:, _ASKING].sum(axis=1)
+    if clause.language.has("question", left):
+        return False
+    if lasting[0] > 0.5 and asking[1] > 0.5:
+        return True
+    return chance > 0.85 and lasting[1] > 0.7 and (lasting[0] > 0.7 or asking[0] > 0.6) and not clause.asked
