@@ -6,14 +6,35 @@ import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import IntEnum
 from typing import TYPE_CHECKING
+
+from dreamd.cli.terminal import safe
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
 
+class Exit(IntEnum):
+    """Exit statuses, on which scripts rely."""
+
+    FAILED = 1
+    USAGE = 2
+    NOT_FOUND = 3
+    CONFLICT = 4
+    UNAVAILABLE = 5
+    NOT_COMPLETED = 6
+
+
+_REFUSALS = {"not_found_error": Exit.NOT_FOUND, "conflict_error": Exit.CONFLICT}
+
+
 class CommandError(Exception):
     """The command cannot go on. The message is one line, written for the user."""
+
+    def __init__(self, message: str, status: Exit = Exit.FAILED) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 @contextmanager
@@ -25,17 +46,42 @@ def explained_failures() -> Iterator[None]:
     except SystemExit as request:
         status = int(request.code or 0)
     except Exception as error:
-        status = 1
-        if message := _explanation(error):
-            print(f"dreamd: {message}", file=sys.stderr)
-        else:
-            traceback.print_exception(error)
+        status = report_failure(error)
     if threading.active_count() > 1:
         # A thread that downloads or runs a model cannot be interrupted, and Python would wait for it.
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)
     sys.exit(status)
+
+
+def report_failure(error: BaseException) -> int:
+    """Say on standard error what went wrong. Returns the exit status."""
+    cause = error
+    while isinstance(cause, BaseExceptionGroup):
+        cause = cause.exceptions[0]
+    if not (failure := _as_command_error(cause)):
+        traceback.print_exception(error)
+        return Exit.FAILED
+    print(f"dreamd: {safe(failure)}", file=sys.stderr)
+    return failure.status
+
+
+def _as_command_error(error: BaseException) -> CommandError | None:
+    if isinstance(error, CommandError):
+        return error
+
+    from dreamd.client import RefusedError, UnavailableError
+
+    match error:
+        case RefusedError(type="authentication_error"):
+            return CommandError("the service does not accept the API key; check DREAMD_API_KEY")
+        case RefusedError():
+            return CommandError(str(error), _REFUSALS.get(error.type, Exit.FAILED))
+        case UnavailableError():
+            return CommandError(str(error), Exit.UNAVAILABLE)
+    message = _explanation(error)
+    return CommandError(message) if message else None
 
 
 def _explanation(error: BaseException) -> str | None:
@@ -46,9 +92,7 @@ def _explanation(error: BaseException) -> str | None:
     from dreamd.runtime.loops import Outage
 
     match error:
-        case BaseExceptionGroup():
-            return _explanation(error.exceptions[0])
-        case CommandError() | EmbeddedError() | ModelUnavailable():
+        case EmbeddedError() | ModelUnavailable():
             return str(error)
         case Outage():
             return f"cannot use {error}"

@@ -1,0 +1,98 @@
+"""A dream's report, as a coloured diff."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from rich.text import Text
+
+from dreamd.cli.terminal import console, counted, safe, safe_lines
+from dreamd.contracts.report import Change, Evidence, Report
+
+_Line = tuple[str, str]
+
+
+def print_report(
+    report: Report, *, rejected: bool = False, session_names: Mapping[str, str] | None = None
+) -> None:
+    """Changes, conflicts, notices and usage. `session_names` stand in place of the sessions' ids."""
+    names = session_names or {}
+    print_changes(report.changes, session_names=names)
+    _print(_findings(report, rejected, names))
+    _print(_totals(report))
+
+
+def print_changes(
+    changes: Iterable[Change], *, reverse: bool = False, session_names: Mapping[str, str] | None = None
+) -> None:
+    """With `reverse`, what taking them back does."""
+    _print(line for change in changes for line in _change(change, reverse, session_names or {}))
+
+
+def _print(lines: Iterable[_Line]) -> None:
+    screen = console()
+    for text, style in lines:
+        screen.print(Text(text, style))
+
+
+def _change(change: Change, reverse: bool, names: Mapping[str, str]) -> Iterator[_Line]:
+    undone = " (undone)" if change.undone and not reverse else ""
+    yield safe(f"{change.id}  {change.op}{undone}: {change.reason}"), "bold"
+    path = None
+    for edit in change.edits:
+        if edit.path != path:
+            path = edit.path
+            yield f"  {safe(path)}", "cyan"
+        old, new = (edit.after, edit.before) if reverse else (edit.before, edit.after)
+        yield from ((f"  - {line}", "red") for line in safe_lines(old))
+        yield from ((f"  + {line}", "green") for line in safe_lines(new))
+    if not reverse:
+        yield from _quotes(change.evidence, names)
+    yield "", ""
+
+
+def _quotes(evidence: list[Evidence], names: Mapping[str, str]) -> Iterator[_Line]:
+    for cited in evidence:
+        source = cited.path
+        if cited.session_id:
+            source = names.get(cited.session_id, cited.session_id)
+            if cited.message_index is not None:
+                source += f", message {cited.message_index}"
+        quote = " ".join(cited.quote.split())
+        yield safe(f'  > "{quote}"' + (f" ({source})" if source else "")), "dim"
+
+
+def _findings(report: Report, rejected: bool, names: Mapping[str, str]) -> Iterator[_Line]:
+    for conflict in report.conflicts:
+        yield safe(f"Conflict, left as it is: {conflict.reason}"), "yellow"
+        yield from _quotes(conflict.evidence, names)
+        yield "", ""
+    for rejection in report.rejected if rejected else ():
+        yield safe(f"Rejected {rejection.op}: {rejection.reason} ({rejection.code})"), "magenta"
+        yield from ((f"    {line}", "") for line in safe_lines(rejection.text))
+        yield from _quotes(rejection.evidence, names)
+        yield "", ""
+    for notice in report.notices:
+        yield safe(f"Notice: {notice.message} ({notice.code})"), "yellow"
+
+
+def _totals(report: Report) -> Iterator[_Line]:
+    summary = "No changes"
+    if report.changes:
+        paths = {edit.path for change in report.changes for edit in change.edits}
+        ops = Counter(change.op for change in report.changes)
+        kinds = ", ".join(f"{count:,} {op}" for op, count in ops.items())
+        summary = f"{counted(len(report.changes), 'change')} in {counted(len(paths), 'file')} ({kinds})"
+    for count, noun in ((len(report.conflicts), "conflict"), (len(report.rejected), "rejected proposal")):
+        summary += f", {counted(count, noun)}" if count else ""
+    yield safe(f"{summary}."), "bold"
+    if report.sessions:
+        read = counted(sum(part.read_to - part.first_index for part in report.sessions), "message")
+        left = sum(part.message_count - part.read_to for part in report.sessions)
+        rest = f"; {left:,} left for a later dream" if left else ""
+        yield f"Read {read} of {counted(len(report.sessions), 'session')}{rest}.", "dim"
+    for used in report.usage_by_model:
+        cached = used.cache_creation_input_tokens + used.cache_read_input_tokens
+        counts = f"{used.input_tokens:,} in, {used.output_tokens:,} out" + (
+            f", {cached:,} cached" * bool(cached)
+        )
+        yield safe(f"Tokens: {counts}, {used.model} ({'local' if used.local else used.provider})"), "dim"

@@ -1,0 +1,52 @@
+"""The client for the HTTP API."""
+
+import ssl
+from typing import Self
+
+from dreamd.client._dreams import Dreams
+from dreamd.client._pairs import DefaultMemory
+from dreamd.client._scheduling import DreamQueue, Policy
+from dreamd.client._sessions import Sessions
+from dreamd.client._stores import Memories, Stores
+from dreamd.client._transport import Transport, route
+from dreamd.contracts.stores import Deletion
+
+
+class Client:
+    """One workspace, over HTTP. Tasks may share it.
+
+    `timeout` bounds each attempt, in seconds. A call that is safe to repeat gets `retries` more.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        api_key: str,
+        *,
+        timeout: float = 60,
+        retries: int = 3,
+        ssl_context: ssl.SSLContext | None = None,
+    ) -> None:
+        self._http = Transport(url, api_key, timeout, retries, ssl_context)
+        self.dreams = Dreams(self._http)
+        self.stores = Stores(self._http)
+        self.memories = Memories(self._http)
+        self.sessions = Sessions(self._http)
+        self.policy = Policy(self._http)
+        self.queue = DreamQueue(self._http)
+
+    def default_memory(self, identity_id: str, template_id: str) -> DefaultMemory:
+        return DefaultMemory(self._http, identity_id, template_id)
+
+    async def erase_identity(self, identity_id: str) -> None:
+        """Delete a person's memories, sessions and reports, for good."""
+        await self._http.call(Deletion, "DELETE", route("identities", identity_id), repeatable=True)
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()

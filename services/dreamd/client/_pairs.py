@@ -1,0 +1,51 @@
+"""`client.default_memory(identity_id, template_id)`."""
+
+from collections.abc import AsyncIterator
+
+from dreamd.client._transport import Transport, route
+from dreamd.client._wire import given
+from dreamd.contracts import limits
+from dreamd.contracts.pages import Page
+from dreamd.contracts.stores import Deletion, Memory, Mount
+
+
+class DefaultMemory:
+    """One pair's memory. Each call goes to whichever store is current, so it outlives any dream."""
+
+    def __init__(self, transport: Transport, identity_id: str, template_id: str) -> None:
+        self._http = transport
+        self._pair = route("identities", identity_id, "templates", template_id)
+
+    async def load(self) -> dict[str, str]:
+        """`{path: content}`, in one request. Empty for a pair that has no memory yet."""
+        return {memory.path: memory.content async for memory in self.list()}
+
+    def list(self, *, path_prefix: str | None = None) -> AsyncIterator[Memory]:
+        path = f"{self._pair}/memories"
+        return self._http.items(Page[Memory], path, limits.STORE_FILES, path_prefix=path_prefix)
+
+    async def get(self, path: str) -> Memory:
+        return await self._http.get(Memory, self._memory(path))
+
+    async def put(self, path: str, content: str, *, content_sha256: str | None = None) -> Memory:
+        """Create or replace a file. With `content_sha256`, only if that is still the stored hash."""
+        body = given(content=content, content_sha256=content_sha256)
+        return await self._http.call(
+            Memory, "PUT", self._memory(path), body, repeatable=content_sha256 is None
+        )
+
+    async def delete(self, path: str) -> None:
+        await self._http.call(Deletion, "DELETE", self._memory(path), repeatable=False)
+
+    async def get_mount(self) -> Mount:
+        """Which store it is now."""
+        return await self._http.get(Mount, f"{self._pair}/default_memory")
+
+    async def set_mount(self, store_id: str, *, expected_store_id: str | None = None) -> Mount:
+        """Make a store the Default Memory. With `expected_store_id`, only in place of that one."""
+        body = given(memory_store_id=store_id, expected_memory_store_id=expected_store_id)
+        path = f"{self._pair}/default_memory"
+        return await self._http.call(Mount, "PUT", path, body, repeatable=expected_store_id is None)
+
+    def _memory(self, path: str) -> str:
+        return self._pair + route("memories", path)

@@ -1,0 +1,100 @@
+"""`client.stores` and `client.memories`."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from dreamd.client._transport import Transport, route
+from dreamd.client._wire import given
+from dreamd.contracts.pages import Page
+from dreamd.contracts.stores import Deletion, Memory, MemorySummary, Store
+
+
+class Stores:
+    def __init__(self, transport: Transport) -> None:
+        self._http = transport
+
+    async def create(
+        self,
+        name: str,
+        *,
+        description: str | None = None,
+        metadata: dict[str, Any] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Store:
+        body = given(name=name, description=description, metadata=metadata)
+        return await self._http.create(Store, "/memory_stores", body, idempotency_key)
+
+    async def get(self, store_id: str) -> Store:
+        return await self._http.get(Store, route("memory_stores", store_id))
+
+    def list(
+        self, *, identity_id: str | None = None, system_managed: bool | None = None
+    ) -> AsyncIterator[Store]:
+        """Newest first."""
+        return self._http.items(
+            Page[Store], "/memory_stores", identity_id=identity_id, system_managed=system_managed
+        )
+
+    async def update(
+        self,
+        store_id: str,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        metadata: dict[str, Any] | None = None,
+    ) -> Store:
+        """`metadata` is replaced whole."""
+        body = given(name=name, description=description, metadata=metadata)
+        return await self._http.call(Store, "POST", route("memory_stores", store_id), body, repeatable=True)
+
+    async def archive(self, store_id: str) -> Store:
+        path = route("memory_stores", store_id, "archive")
+        return await self._http.call(Store, "POST", path, repeatable=False)
+
+    async def delete(self, store_id: str) -> None:
+        await self._http.call(Deletion, "DELETE", route("memory_stores", store_id), repeatable=False)
+
+
+class Memories:
+    def __init__(self, transport: Transport) -> None:
+        self._http = transport
+
+    async def create(
+        self,
+        store_id: str,
+        path: str,
+        content: str,
+        *,
+        metadata: dict[str, Any] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Memory:
+        body = given(path=path, content=content, metadata=metadata)
+        return await self._http.create(Memory, _route(store_id), body, idempotency_key)
+
+    async def get(self, store_id: str, memory_id: str) -> Memory:
+        return await self._http.get(Memory, _route(store_id, memory_id))
+
+    def list(self, store_id: str, *, path_prefix: str | None = None) -> AsyncIterator[MemorySummary]:
+        """Without their contents."""
+        return self._http.items(Page[MemorySummary], _route(store_id), path_prefix=path_prefix)
+
+    async def update(
+        self,
+        store_id: str,
+        memory_id: str,
+        content: str,
+        *,
+        content_sha256: str | None = None,
+        metadata: dict[str, Any] | None = None,
+    ) -> Memory:
+        """With `content_sha256`, only if that is still the stored hash."""
+        body = given(content=content, content_sha256=content_sha256, metadata=metadata)
+        path = _route(store_id, memory_id)
+        return await self._http.call(Memory, "POST", path, body, repeatable=content_sha256 is None)
+
+    async def delete(self, store_id: str, memory_id: str) -> None:
+        await self._http.call(Deletion, "DELETE", _route(store_id, memory_id), repeatable=False)
+
+
+def _route(store_id: str, *memory_id: str) -> str:
+    return route("memory_stores", store_id, "memories", *memory_id)
