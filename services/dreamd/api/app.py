@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 
 from dreamd.api.gateway import Gateway, refusal_response
-from dreamd.api.routes import dreams, identities, queue, sessions, stores
+from dreamd.api.routes import dreams, identities, policy, queue, sessions, stores
 from dreamd.contracts.errors import Refusal, Refused, invalid, invalid_field
 
 _NOT_JSON = invalid("invalid_request_body", "The body is not valid JSON, or nests too deeply.")
@@ -52,7 +52,7 @@ def create_app() -> FastAPI:
             HTTPException: _framework_refused,
         },
     )
-    for resource in (dreams, stores, identities, sessions, queue):
+    for resource in (dreams, stores, identities, sessions, policy, queue):
         app.include_router(resource.router)
     return app
 

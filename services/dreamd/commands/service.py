@@ -1,5 +1,6 @@
 """Wires the command consumer."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
@@ -7,8 +8,10 @@ from dataclasses import dataclass
 import structlog
 from aiokafka import ConsumerRecord
 
+from dreamd.commands import automatic
 from dreamd.commands.decoding import NotACloudEvent, Received, decode
 from dreamd.commands.replying import answer_all
+from dreamd.commands.retention import apply_retention
 from dreamd.contracts.errors import Refusal
 from dreamd.handling.relay import relaying
 from dreamd.kafka import topics
@@ -19,10 +22,12 @@ from dreamd.postgres.database import Database, open_database
 from dreamd.postgres.doorbell import Doorbell, listen
 from dreamd.runtime import metrics
 from dreamd.runtime.health import Health
-from dreamd.runtime.loops import Alarm, Outage, in_background
+from dreamd.runtime.loops import Alarm, Outage, forever, in_background
 from dreamd.runtime.settings import Settings
 
 log = structlog.get_logger()
+
+_RETENTION_SECONDS = 60
 
 
 @dataclass
@@ -74,6 +79,11 @@ class _Consumer:
                     self.doorbell.ring("dreamd_stopped" if answer.ended_at else "dreamd_pending")
 
 
+async def _retain(settings: Settings, database: Database) -> None:
+    await apply_retention(settings, database)
+    await asyncio.sleep(_RETENTION_SECONDS)
+
+
 @asynccontextmanager
 async def running(settings: Settings, health: Health) -> AsyncIterator[None]:
     await topics.ensure_topics(settings)
@@ -87,6 +97,8 @@ async def running(settings: Settings, health: Health) -> AsyncIterator[None]:
         async with in_background(
             consume(settings, "commands", "commands", consumer.handle),
             doorbell.run(),
+            forever("policy", lambda: automatic.sweep(settings, database, doorbell)),
+            forever("retention", lambda: _retain(settings, database)),
             listen(settings, {"dreamd_messages": relay}),
         ):
             with health.probing("commands", postgres=database.probe, kafka=lambda: topics.probe(settings)):

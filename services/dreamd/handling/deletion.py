@@ -46,13 +46,18 @@ async def delete_session(conn: Connection, workspace: str, session_id: str) -> N
 
 async def erase_stores(conn: Connection, workspace: str, store_ids: Collection[str]) -> None:
     """The stores must be locked."""
+    await erase_derived_text(conn, store_ids)
+    await memories.erase_unused(conn, workspace, await memories.delete_all(conn, store_ids))
+    await stores.blank(conn, store_ids)
+
+
+async def erase_derived_text(conn: Connection, store_ids: Collection[str]) -> None:
+    """Every copy of these stores' text but the stores themselves."""
     readers = await dreams.lock(conn, await dreams.on_stores(conn, store_ids))
     await _fail_running(conn, readers.values(), failures.STORE_UNAVAILABLE)
     await _rewrite_reports(conn, [*readers, *await reports.makers_of(conn, store_ids)], _without_memory_text)
     await model_results.drop_caches(conn, store_ids)
     await saved_replies.erase(conn, store_ids)
-    await memories.erase_unused(conn, workspace, await memories.delete_all(conn, store_ids))
-    await stores.blank(conn, store_ids)
 
 
 async def erase_sessions(conn: Connection, session_ids: Collection[str]) -> None:

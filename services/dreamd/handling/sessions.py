@@ -10,9 +10,10 @@ from dreamd.contracts.sessions import Session, SessionImport
 from dreamd.handling import default_memory
 from dreamd.handling import stores as store_rules
 from dreamd.lifecycle.state import Pair
-from dreamd.postgres import sessions
+from dreamd.postgres import policies, sessions
 from dreamd.postgres.connection import Connection
 from dreamd.postgres.sessions import StoredMessage
+from dreamd.runtime.ids import now
 
 
 class Masked(NamedTuple):
@@ -64,7 +65,9 @@ async def store(conn: Connection, workspace: str, imported: Masked) -> Session:
     """Call in a transaction. Raises Refused."""
     given, messages = imported
     if given.identity_id and given.template_id:
-        await default_memory.lock_or_create(conn, Pair(workspace, given.identity_id, given.template_id))
+        pair = Pair(workspace, given.identity_id, given.template_id)
+        await default_memory.lock_or_create(conn, pair)
+        await policies.review_at(conn, [(pair, now())])
     elif given.memory_store_id:
         await store_rules.lock(conn, workspace, given.memory_store_id, "KEY SHARE")
     session = await sessions.lock_by_external_id(conn, workspace, given) if given.external_id else None

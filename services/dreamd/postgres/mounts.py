@@ -71,7 +71,7 @@ async def move(conn: Connection, remounts: Sequence[Remount]) -> dict[Pair, int]
     """The rows must be locked. Returns the number of each pair's next event."""
     rows = await conn.fetch(
         """UPDATE mounts m SET store_id = r.store_id, announced = announced + 1,
-               revision = revision + r.replaces::int,
+               revision = revision + r.replaces::int, review_at = CASE WHEN r.store_id IS NOT NULL THEN now() END,
                mounted_at = CASE WHEN r.replaces THEN now() ELSE mounted_at END
            FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bool[])
                 r (workspace, identity_id, template_id, store_id, replaces)

@@ -1,5 +1,7 @@
 """How much work waits, seen from the write side."""
 
+from typing import NamedTuple
+
 from dreamd.contracts.queue import Queue
 from dreamd.postgres.connection import Connection
 
@@ -35,4 +37,47 @@ async def set_paused(conn: Connection, workspace: str, paused: bool) -> None:
         "INSERT INTO workspaces (name, paused) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET paused = $2",
         workspace,
         paused,
+    )
+
+
+class Overall(NamedTuple):
+    """Over all workspaces."""
+
+    pending: int
+    running: int
+    # Running, or pending in a workspace that is not paused.
+    runnable: int
+    # Of a workspace that is not paused.
+    oldest_pending_seconds: float
+    oldest_unsent_seconds: float
+    projection_lag_seconds: float
+    live_workers: int
+
+
+async def overall(conn: Connection) -> Overall:
+    (row,) = await conn.fetch(
+        f"""WITH waiting AS (
+                SELECT p.*, EXISTS (SELECT FROM workspaces WHERE name = p.workspace AND paused) AS paused FROM (
+                    SELECT workspace, count(*) AS dreams, min(seq) AS first FROM dreams
+                    WHERE status = 'pending' GROUP BY workspace) p),
+            running AS (SELECT count(*) AS dreams FROM dreams WHERE status = 'running')
+            SELECT (SELECT coalesce(sum(dreams), 0)::bigint FROM waiting), dreams,
+                   dreams + (SELECT coalesce(sum(dreams), 0)::bigint FROM waiting WHERE NOT paused),
+                   (SELECT greatest(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM waiting w
+                    JOIN dreams d ON d.status = 'pending' AND d.workspace = w.workspace AND d.seq = w.first
+                    WHERE NOT paused),
+                   greatest((SELECT extract(epoch FROM now() - created_at) FROM outbox ORDER BY seq LIMIT 1), 0)::float8,
+                   greatest(({PROJECTION_LAG}), 0), ({LIVE_WORKERS})
+            FROM running""",
+        None,
+    )
+    return Overall(*row)
+
+
+async def mark_projected(conn: Connection, lag_seconds: float) -> None:
+    """Spare the next look the events that are projected. The margin is for transactions that commit late."""
+    await conn.execute(
+        """UPDATE log_marks SET reached = greatest(reached, now() - ($1::float8 + 5) * interval '1s')
+           WHERE job = 'projection'""",
+        lag_seconds,
     )

@@ -156,6 +156,19 @@ async def ancestry(conn: Connection, store_id: str) -> set[str]:
     return {row["id"] for row in rows}
 
 
+async def descendants(conn: Connection, store_id: str) -> list[str]:
+    """The store and all that dreams made from it, deleted ones too."""
+    rows = await conn.fetch(
+        """WITH RECURSIVE line AS (
+               SELECT id, family_id FROM stores WHERE id = $1
+               UNION ALL
+               SELECT s.id, s.family_id FROM stores s JOIN line ON s.family_id = line.family_id AND s.parent_id = line.id)
+           SELECT id FROM line""",
+        store_id,
+    )
+    return [row["id"] for row in rows]
+
+
 async def successor(conn: Connection, store_id: str) -> str:
     """Follow `superseded_by` to its end. It has no cycle, because mounting a store clears its mark."""
     last: str = await conn.fetchval(
@@ -187,7 +200,8 @@ async def make_default_memory(conn: Connection, store_id: str, identity_id: str)
 
 async def blank(conn: Connection, store_ids: Collection[str]) -> None:
     await conn.execute(
-        """UPDATE stores SET deleted_at = now(), name = '', description = '', metadata = '{}', lineage = '{}',
+        """UPDATE stores SET deleted_at = coalesce(deleted_at, now()),
+                             name = '', description = '', metadata = '{}', lineage = '{}',
                              entry_count = 0, total_size = 0 WHERE id = ANY($1)""",
         store_ids,
     )

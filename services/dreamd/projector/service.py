@@ -13,9 +13,10 @@ from dreamd.kafka import topics
 from dreamd.kafka.consumer import consume
 from dreamd.postgres import read_model
 from dreamd.postgres.database import open_database
+from dreamd.projector import gauges
 from dreamd.runtime import metrics
 from dreamd.runtime.health import Health
-from dreamd.runtime.loops import in_background
+from dreamd.runtime.loops import forever, in_background
 from dreamd.runtime.settings import Settings
 
 
@@ -48,6 +49,9 @@ async def running(settings: Settings, health: Health) -> AsyncIterator[None]:
             await database.transact(read_model.project, _refs(records))
             metrics.EVENTS_PROJECTED.inc(len(records))
 
-        async with in_background(consume(settings, "projector", "events", project)):
+        async with in_background(
+            consume(settings, "projector", "events", project),
+            forever("gauges", lambda: gauges.refresh(database)),
+        ):
             with health.probing("projector", postgres=database.probe, kafka=lambda: topics.probe(settings)):
                 yield

@@ -22,3 +22,20 @@ HTTP_SECONDS = Histogram(
     ["method", "route", "status"],
     buckets=(0.005, 0.025, 0.1, 0.5, 2.5, 10),
 )
+
+# Of the whole installation. Every projector exports the same values; other services do not register them.
+PENDING_DREAMS = Gauge("dreamd_pending_dreams", "Dreams that wait.", registry=None)
+RUNNING_DREAMS = Gauge("dreamd_running_dreams", "Dreams that run.", registry=None)
+RUNNABLE_DREAMS = Gauge(
+    "dreamd_runnable_dreams", "Dreams that run, or wait outside paused workspaces.", registry=None
+)
+OLDEST_PENDING = Gauge(
+    "dreamd_oldest_pending_dream_seconds", "The longest wait outside paused workspaces.", registry=None
+)
+OLDEST_UNSENT = Gauge(
+    "dreamd_oldest_unsent_message_seconds", "The age of the oldest message not yet in Kafka.", registry=None
+)
+PROJECTION_LAG = Gauge(
+    "dreamd_projection_lag_seconds", "The age of the oldest event not yet in the read model.", registry=None
+)
+LIVE_WORKERS = Gauge("dreamd_live_workers", "Workers seen in the last ten seconds.", registry=None)

@@ -6,6 +6,8 @@ from typing import Literal
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+_CENTURY = 36_500
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
@@ -61,3 +63,16 @@ class Settings(BaseSettings):
     """The least time between a running dream's `usage-updated` events."""
     max_pending_dreams: int = Field(default=1_000_000, ge=1)
     """Pending dreams that a workspace may have before requests are refused with 429."""
+
+    event_retention_days: float = Field(default=30, gt=0, le=_CENTURY)
+    """How long a dream's earlier events stay in Postgres. Its latest always stays."""
+    command_retention_days: float = Field(default=30, gt=0, le=_CENTURY)
+    """How long Kafka commands and their replies are remembered. Keep it above their topic's 7 days."""
+    reply_retention_hours: float = Field(default=24, gt=0, le=_CENTURY)
+    """How long an `Idempotency-Key` gives its first reply."""
+    cache_retention_days: float = Field(default=90, gt=0, le=_CENTURY)
+    """How long local models' results are kept. Shorter saves space, and makes later dreams compute them again."""
+    session_retention_days: float | None = Field(default=None, gt=0, le=_CENTURY)
+    """Delete a session, read or not, this long after it last grew. Unset, none is deleted."""
+    superseded_store_retention_days: float | None = Field(default=None, gt=0, le=_CENTURY)
+    """Delete a replaced Default Memory after this long, which ends undo for its dreams. Unset, none is deleted."""

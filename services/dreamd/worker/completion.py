@@ -11,6 +11,7 @@ from dreamd.contracts.dreams import DreamError, named_sessions
 from dreamd.contracts.report import Notice, Report
 from dreamd.contracts.usage import ModelUsage
 from dreamd.handling.recording import record, record_remounts
+from dreamd.handling.snapshots import Snapshot, snapshot_of
 from dreamd.handling.stores import with_files
 from dreamd.lifecycle import decisions, failures
 from dreamd.lifecycle.state import DreamState, Pair, Transition
@@ -21,7 +22,7 @@ from dreamd.postgres.mounts import Remount
 from dreamd.postgres.reports import StoredReport
 from dreamd.postgres.stores import Derived, StoreHead
 from dreamd.runtime.ids import new_id, now
-from dreamd.worker.inputs import Snapshot, lock_input, lock_inputs, snapshot_of
+from dreamd.worker.inputs import lock_input, lock_inputs
 from dreamd.worker.run import Interrupted
 
 

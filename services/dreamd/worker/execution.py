@@ -12,6 +12,7 @@ from dreamd.consolidation.host import ModelError
 from dreamd.consolidation.outcome import Outcome, conclude
 from dreamd.contracts.dreams import DreamError
 from dreamd.contracts.fields import scrub
+from dreamd.handling.snapshots import Snapshot
 from dreamd.lifecycle import failures
 from dreamd.lifecycle.state import Transition
 from dreamd.postgres.connection import Connection
@@ -21,7 +22,7 @@ from dreamd.runtime import metrics
 from dreamd.runtime.loops import Alarm, despite_outages
 from dreamd.runtime.settings import Settings
 from dreamd.worker import completion
-from dreamd.worker.inputs import Failure, Loaded, Snapshot, load
+from dreamd.worker.inputs import Failure, Loaded, load
 from dreamd.worker.run import Interrupted, PastDeadline, Run
 
 P = ParamSpec("P")

@@ -1,17 +1,16 @@
 """Checking and loading what a dream works on. The dreams must be locked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from dreamd.consolidation.lineage import Lineage
 from dreamd.consolidation.material import Material
 from dreamd.contracts import limits
 from dreamd.contracts.dreams import DreamError, named_sessions
 from dreamd.contracts.report import Notice
-from dreamd.contracts.stores import Memory
+from dreamd.handling.snapshots import Snapshot, snapshot_of
 from dreamd.lifecycle import failures
 from dreamd.lifecycle.state import DreamState
-from dreamd.postgres import memories, mounts, reading, stores
+from dreamd.postgres import mounts, reading, stores
 from dreamd.postgres.connection import Connection
 from dreamd.postgres.stores import StoreHead
 
@@ -22,17 +21,6 @@ class Failure(Exception):
     def __init__(self, error: DreamError) -> None:
         super().__init__(error.message)
         self.error = error
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    head: StoreHead
-    memories: Mapping[str, Memory]
-    lineage: Lineage
-
-    @property
-    def files(self) -> dict[str, str]:
-        return {path: memory.content for path, memory in self.memories.items()}
 
 
 @dataclass(frozen=True)
@@ -60,11 +48,6 @@ async def lock_input(conn: Connection, state: DreamState) -> StoreHead:
     if isinstance(head, DreamError):
         raise Failure(head)
     return head
-
-
-async def snapshot_of(conn: Connection, head: StoreHead) -> Snapshot:
-    lineage = Lineage.model_validate_json(await stores.lineage(conn, head.id))
-    return Snapshot(head, await memories.all_of(conn, head.id), lineage)
 
 
 async def load(conn: Connection, state: DreamState) -> Loaded:

@@ -8,10 +8,12 @@ from dreamd.api.guard import guarded_router
 from dreamd.api.parameters import NO_BODY, Backend, DreamIdPath, Once, Workspace
 from dreamd.contracts.dreams import Dream, DreamRequest, Progress
 from dreamd.contracts.errors import Refused, not_found
+from dreamd.contracts.fields import CallerId
 from dreamd.contracts.messages import EventList
 from dreamd.contracts.pages import DreamQuery, Page
 from dreamd.contracts.report import Report
-from dreamd.handling import reports
+from dreamd.contracts.undoing import Reversal, RevertRequest
+from dreamd.handling import reports, undoing
 from dreamd.handling.commands import Command, handle_and_project
 from dreamd.postgres import dreams, event_log, read_model
 from dreamd.runtime.ids import new_id
@@ -76,3 +78,21 @@ async def get_dream_progress(dream_id: DreamIdPath, workspace: Workspace, backen
 @router.get("/dreams/{dream_id}/report")
 async def get_dream_report(dream_id: DreamIdPath, workspace: Workspace, backend: Backend) -> Report:
     return await backend.read(reports.report, workspace, dream_id)
+
+
+@router.post("/dreams/{dream_id}/changes/{change_id}/undo", dependencies=NO_BODY)
+async def undo_change(
+    dream_id: DreamIdPath, change_id: CallerId, workspace: Workspace, backend: Backend
+) -> Reversal:
+    return await backend.write(undoing.undo_change, workspace, dream_id, change_id)
+
+
+@router.post("/dreams/{dream_id}/revert")
+async def revert_dream(
+    dream_id: DreamIdPath,
+    workspace: Workspace,
+    backend: Backend,
+    given: RevertRequest | None = None,
+    dry_run: Annotated[bool, Query(description="The same as in the body.")] = False,
+) -> Reversal:
+    return await backend.write(undoing.revert, workspace, dream_id, dry_run or bool(given and given.dry_run))

@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import Query
 
 from dreamd.api.guard import guarded_router
-from dreamd.api.parameters import NO_BODY, Backend, PairPath
-from dreamd.contracts.fields import MemoryPath
+from dreamd.api.parameters import NO_BODY, Backend, PairPath, Workspace
+from dreamd.contracts.fields import CallerId, MemoryPath
 from dreamd.contracts.pages import Page
 from dreamd.contracts.stores import Deletion, Memory, MemoryPut, Mount, MountList, MountPut, PairMemoryQuery
-from dreamd.handling import default_memory
+from dreamd.handling import default_memory, erasure
 from dreamd.postgres import mounts
 
 router = guarded_router("Identities")
@@ -55,3 +55,10 @@ async def put_pair_memory(pair: PairPath, path: MemoryPath, given: MemoryPut, ba
 async def delete_pair_memory(pair: PairPath, path: MemoryPath, backend: Backend) -> Deletion:
     deleted = await backend.write(default_memory.delete_memory, pair, path)
     return Deletion(id=deleted.id, type="memory_deleted")
+
+
+@router.delete("/identities/{identity_id}", dependencies=NO_BODY)
+async def erase_identity(identity_id: CallerId, workspace: Workspace, backend: Backend) -> Deletion:
+    await backend.write(erasure.erase_identity, workspace, identity_id)
+    backend.doorbell.ring("dreamd_stopped")
+    return Deletion(id=identity_id, type="identity_deleted")

@@ -59,8 +59,10 @@ CREATE TABLE mounts (
     revision     bigint NOT NULL DEFAULT 0,  -- rises when the store is replaced
     announced    bigint NOT NULL DEFAULT 0,  -- rises with each event, so also on an undo
     mounted_at   timestamptz NOT NULL DEFAULT now(),
+    review_at    timestamptz,  -- when the dream policy should next look at the pair
     PRIMARY KEY (workspace, identity_id, template_id)
 );
+CREATE INDEX mounts_to_review ON mounts (workspace, review_at) WHERE review_at IS NOT NULL;
 CREATE UNIQUE INDEX mounts_by_store ON mounts (store_id) WHERE store_id IS NOT NULL;
 
 CREATE TABLE sessions (
