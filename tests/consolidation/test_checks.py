@@ -121,6 +121,8 @@ async def replacing(old, said, new, beside=""):
             "I can't stand overnight ferries any more.",
             "Can't stand overnight ferries.",
         ),
+        ("Likes Count Basie (artists).", "I don't like Count Basie anymore.", "Doesn't like Count Basie."),
+        ("千景さんは激辛料理が好き。", "激辛料理はもう苦手になった。", "激辛料理は苦手。"),
         ("目前住在苏州。", "我搬到厦门了。", "目前住在厦门。"),
         (
             "定期便は毎月 5 日、数量は 2 箱。",

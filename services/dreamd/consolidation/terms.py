@@ -94,6 +94,8 @@ def _classified(token: re.Match[str]) -> tuple[str, TermKind]:
             # The minutes of "9:00" say nothing that "9" does not.
             digits = unicodedata.normalize("NFKC", token["number"]).replace(",", "")
             return "" if digits == "00" else re.sub(r"^0+(?=\d)", "", digits), "number"
+        case "numeral" if text in ("百", "千", "万"):
+            return text, "word"
         case "numeral":
             # Alone it is mostly "a" or part of a word, but 周一 is Monday.
             vague = text == "一" and not token.string.endswith(("周", "期", "拜"), 0, token.start())

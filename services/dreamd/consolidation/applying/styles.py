@@ -17,17 +17,18 @@ class Writer:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._written: Counter[tuple[str, int]] = Counter()
+        self._runs: dict[str, list[Entry]] = {}
 
     def beside(self, near: Entry, text: str) -> Splice:
         """At the end of the list, table or run of paragraphs that holds `near`."""
         document = self._draft.document(near.path)
-        run = _run(document, near)
-        living = [entry for entry in run if entry.id not in self._draft.dropped]
-        if not living or bool(near.columns) != (
-            text.startswith("|") and len(cells(text)) == len(near.columns)
-        ):
+        if near.id not in self._runs:
+            run = _run(document, near)
+            self._runs.update((entry.id, run) for entry in run)
+        run = self._runs[near.id]
+        last = next((entry for entry in reversed(run) if entry.id not in self._draft.dropped), None)
+        if not last or bool(near.columns) != (text.startswith("|") and len(cells(text)) == len(near.columns)):
             return self.ending(near.path, section_end(document, near.headings), text)
-        last = living[-1]
         apart = run[-1].start > run[-2].block_end if len(run) > 1 else last.marker.strip() == ""
         if last.kind == "paragraph" and not re.search(
             r"[.!?。！？]$|^[^:：]+[:：]|^[•・]", last.source.strip()

@@ -1,6 +1,7 @@
 """Looks up what a proposal cites, and refuses quotes that are false or that no person said."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ _SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[。！？]")
 # How far around a quote its sentence and its message are read.
 _SENTENCE_REACH = 300
 _MESSAGE_REACH = 2000
+_NEIGHBOURS = 20
 
 
 @dataclass(frozen=True)
@@ -156,6 +158,11 @@ class Sources:
         titles = {title for e in entries for title in (*e.headings, e.file_name, PurePosixPath(e.path).stem)}
         openers = Counter(entry.statement.partition(" ")[0] for entry in entries)
         return keys("\n".join([*titles, *(word for word, count in openers.items() if count > 1)]))
+
+    def neighbours(self, entry: Entry) -> list[Entry]:
+        entries = self.by_path.get(entry.path, [])
+        at = bisect_left(entries, entry.start, key=lambda other: other.start)
+        return entries[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
 
     def project(self, grounds: Grounds) -> str:
         return " ".join(self._sessions[s.turn.session_id].project or "" for s in grounds.sayings)

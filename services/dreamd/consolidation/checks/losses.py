@@ -62,7 +62,8 @@ def check_rewrite(entry: Entry, text: str, grounds: Grounds, siblings: Sequence[
     """Each clause that loses words is either rewritten in place, or named by the evidence."""
     said = supported(f"{grounds.whole}\n{grounds.asked}")
     old, new = keys(entry.body), keys(text)
-    rewritten = [clause for clause in clauses(text) if keys(clause) - old]
+    flipped = has_cue("negation", text) != has_cue("negation", entry.body)
+    rewritten = [c for c in clauses(text) if keys(c) - old or (flipped and c not in entry.body)]
     touched = [clause for clause in clauses(entry.body) if topic(clause) - new]
     for clause in rewritten:
         if touched:

@@ -117,13 +117,13 @@ def _refuse_mass_deletion(results: list[Verified], store_size: int) -> None:
 
 def _refuse_unknown_targets(results: list[Verified], sources: Sources) -> None:
     """A target is an entry of the store, or what an earlier proposal that passed made of one."""
-    written: set[Entry] = set()
+    written: set[tuple[str, str]] = set()
     for result in (result for result in results if not result.refusal):
         known = () if isinstance(result.made, Merge) else written
-        if any(sources.entries.get(e.id) != e and e not in known for e in _targets(result.made)):
+        if any(sources.entries.get(e.id) != e and (e.id, e.body) not in known for e in _targets(result.made)):
             result.refusal = Refused("unknown_entry", "It aims at an entry that is not in the store.")
         elif isinstance(result.made, Add | Replace):
-            written.add(result.made.as_entry())
+            written.add((result.made.as_entry().id, result.made.text))
 
 
 class _Checker:
@@ -176,7 +176,7 @@ class _Checker:
 
     def _replace(self, entry: Entry, text: str, grounds: Grounds) -> Iterator[Doubt | Stranger]:
         setting = "\n".join([self.sources.project(grounds), *entry.headings, *entry.parents, *entry.columns])
-        check_rewrite(entry, text, grounds, self.sources.by_path.get(entry.path, ()))
+        check_rewrite(entry, text, grounds, self.sources.neighbours(entry))
         lost = topic(entry.body) - keys(text)
         same_polarity = has_cue("negation", text) == has_cue("negation", entry.body)
         if lost and same_polarity and keys(text) <= keys(entry.body):
