@@ -2,5 +2,6 @@
 
 from dreamd.client._errors import DreamdError, RefusedError, UnavailableError
 from dreamd.client._http import Client
+from dreamd.client._kafka import KafkaClient
 
-__all__ = ["Client", "DreamdError", "RefusedError", "UnavailableError"]
+__all__ = ["Client", "DreamdError", "KafkaClient", "RefusedError", "UnavailableError"]

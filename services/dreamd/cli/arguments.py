@@ -1,0 +1,73 @@
+"""Arguments that several commands take."""
+
+import re
+import sys
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from dreamd.cli.failures import CommandError, Exit
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+class TierName(StrEnum):
+    auto = "auto"
+    lite = "lite"
+    ultimate = "ultimate"
+
+
+def not_empty(text: str | None) -> str | None:
+    """An unset shell variable must not widen a filter to everything."""
+    if text == "":
+        raise typer.BadParameter("must not be empty")
+    return text
+
+
+def moment(text: str) -> datetime:
+    """An ISO 8601 date or time, local unless it has an offset, or an age such as `90m`."""
+    try:
+        if age := re.fullmatch(r"(\d{1,9}(?:\.\d{1,9})?) ?([smhdw])(?: ago)?", text.strip().lower()):
+            return datetime.now(UTC) - timedelta(**{_UNITS[age[2]]: float(age[1])})
+        return datetime.fromisoformat(text.strip().upper().replace("/", "-")).astimezone()
+    except (ValueError, OverflowError):
+        raise typer.BadParameter(
+            "write a time as 2026-03-01, 2026-03-01T14:30 or 2026-03-01T14:30Z, or an age as 90m, 12h or 3d"
+        ) from None
+
+
+def confirm(question: str, *, yes: bool) -> None:
+    """Returns only if the user agrees. A script cannot be asked, and must say --yes."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise CommandError("nothing was changed; add --yes to go ahead without being asked", Exit.USAGE)
+    if not typer.confirm(question, err=True):
+        raise CommandError("nothing was changed")
+
+
+DreamArgument = Annotated[str, typer.Argument(metavar="DREAM_ID", callback=not_empty)]
+StoreArgument = Annotated[str, typer.Argument(metavar="STORE_ID", callback=not_empty)]
+IdentityArgument = Annotated[str, typer.Argument(metavar="IDENTITY", callback=not_empty, help="The person.")]
+TemplateArgument = Annotated[str, typer.Argument(metavar="TEMPLATE", callback=not_empty, help="The agent.")]
+IdentityOption = Annotated[
+    str | None, typer.Option("--identity", metavar="ID", callback=not_empty, help="The pair's person.")
+]
+TemplateOption = Annotated[
+    str | None, typer.Option("--template", metavar="ID", callback=not_empty, help="The pair's agent.")
+]
+StoreOption = Annotated[
+    str | None, typer.Option("--store", metavar="ID", callback=not_empty, help="The dream's input store.")
+]
+SinceOption = Annotated[
+    datetime | None,
+    typer.Option(
+        parser=moment, metavar="TIME", help="Ended after this: 2026-03-01T14:30, or an age, as 12h."
+    ),
+]
+UntilOption = Annotated[
+    datetime | None, typer.Option(parser=moment, metavar="TIME", help="Ended before this.")
+]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]

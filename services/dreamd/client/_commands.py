@@ -1,0 +1,83 @@
+"""Sending commands, and matching replies to them."""
+
+import asyncio
+from typing import Any
+from uuid import uuid4
+
+from dreamd.client._broker import Broker, stop
+from dreamd.client._errors import RefusedError, UnavailableError
+from dreamd.client._feed import Feed
+from dreamd.client._subscriptions import known
+from dreamd.client._wire import encode, given
+from dreamd.contracts import limits
+from dreamd.contracts.dreams import Dream
+from dreamd.contracts.errors import invalid
+from dreamd.contracts.messages import CONTENT_TYPE, CommandAccepted, CommandRejected, topic_name
+
+_Reply = CommandAccepted | CommandRejected
+_REPLIES: dict[str, Any] = {"command.accepted": CommandAccepted, "command.rejected": CommandRejected}
+_RECONNECT_SECONDS = 0.5
+
+
+class Commands:
+    """Connects at the first command, so a mere subscriber needs no rights to these topics."""
+
+    def __init__(self, broker: Broker, prefix: str, source: str, workspace: str) -> None:
+        self._broker, self._source, self._workspace = broker, source, workspace
+        self._topic = topic_name(prefix, "commands")
+        self._replies = Feed(broker, topic_name(prefix, "replies"))
+        self._producer: Any = None
+        self._reader: asyncio.Task[None] | None = None
+        self._connecting = asyncio.Lock()
+        self._waiting: dict[str, asyncio.Future[_Reply]] = {}
+
+    async def send(self, kind: str, dream_id: str, data: object = None) -> Dream | None:
+        command_id = uuid4().hex
+        command = given(specversion="1.0", id=command_id, source=self._source, type=kind, data=data)
+        value = encode(command | {"subject": dream_id, "workspace": self._workspace})
+        if len(value) > limits.COMMAND_BYTES:
+            too_large = f"A command is at most {limits.COMMAND_BYTES:,} bytes."
+            raise RefusedError(invalid("command_too_large", too_large))
+        async with self._broker.deadline("a connection to Kafka"), self._connecting:
+            await self._connect()
+        self._waiting[command_id] = asyncio.get_running_loop().create_future()
+        try:
+            async with self._broker.deadline(f"a reply to {kind} for {dream_id}"):
+                headers = [("content-type", CONTENT_TYPE.encode())]
+                await self._producer.send_and_wait(self._topic, value, dream_id.encode(), headers=headers)
+                reply = await self._waiting[command_id]
+        finally:
+            del self._waiting[command_id]
+        if isinstance(reply, CommandRejected):
+            raise RefusedError(reply.data.error)
+        return reply.data.dream
+
+    async def close(self) -> None:
+        if self._reader:
+            self._reader.cancel()
+            await asyncio.wait([self._reader])
+        await self._replies.close()
+        if self._producer:
+            await stop(self._producer)
+        self._reader = self._producer = None
+
+    async def _connect(self) -> None:
+        if not self._reader:
+            # Before anything is sent, or a quick reply would lie behind the position.
+            await self._replies.open()
+            self._reader = asyncio.create_task(self._read())
+        if not self._producer:
+            self._producer = await self._broker.producer()
+
+    async def _read(self) -> None:
+        while True:
+            try:
+                reply = known(_REPLIES, await self._replies.next())
+            except UnavailableError:
+                # Each command has its own deadline, which a short outage need not spoil.
+                await asyncio.sleep(_RECONNECT_SECONDS)
+                continue
+            if reply and reply.data.command_source == self._source:
+                waiting = self._waiting.get(reply.data.command_id)
+                if waiting and not waiting.done():
+                    waiting.set_result(reply)
