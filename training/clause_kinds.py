@@ -1,5 +1,6 @@
 """Trains the two classifiers of a clause's kind: on its words alone, and on its words and embedding."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,14 @@ import numpy as np
 
 from dreamd.consolidation.encoders import Encoders, Vectors
 from dreamd.consolidation.host import Host
-from dreamd.consolidation.learning.kinds import KINDS, LASTING, VECTOR_SCALE, plain_form, word_features
+from dreamd.consolidation.learning.kinds import (
+    KINDS,
+    LASTING,
+    VECTOR_SCALE,
+    blended,
+    plain_form,
+    word_features,
+)
 from dreamd.consolidation.learning.network import Network, softmax, sum_rows
 from training.examples import Sentence, sentences
 from training.fitting import Recipe, fit
@@ -25,7 +33,8 @@ class Kinds:
     table: Vectors
 
     def classify(self, features: Sequence[Sequence[int]], vectors: Vectors) -> Vectors:
-        return softmax(sum_rows(self.table, features) + self.meaning.logits(vectors * VECTOR_SCALE))
+        words = sum_rows(self.words_table, features) + self.words.bias
+        return blended(words, sum_rows(self.table, features) + self.meaning.logits(vectors * VECTOR_SCALE))
 
 
 async def train_kinds(models: Encoders, host: Host, check: bool) -> Kinds:
@@ -45,7 +54,7 @@ def _cross_validate(
     name: str, examples: Sequence[Sentence], words: Sequence[Sequence[int]], inputs: Vectors, recipe: Recipe
 ) -> None:
     labels = np.array([KINDS.index(example.kind) for example in examples])
-    fold = np.random.default_rng(0).permutation(len(labels)) % FOLDS
+    fold = np.array([zlib.crc32(example.line.encode()) % FOLDS for example in examples])
     unseen = np.zeros((len(labels), len(KINDS)), np.float32)
     for held in range(FOLDS):
         seen, rest = np.flatnonzero(fold != held), np.flatnonzero(fold == held)

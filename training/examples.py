@@ -1,15 +1,20 @@
 """Reads the model-labelled examples."""
 
+import random
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from dreamd.consolidation.entries import Entry
 from dreamd.consolidation.learning.clauses import trim
+from dreamd.consolidation.learning.kinds import KINDS
 from dreamd.consolidation.learning.language import CODES, Language, language
 from dreamd.consolidation.parsing import parse
 
 _HERE = Path(__file__).parent
+_SLOT = re.compile(r"\{\w+\}")
+_FILLINGS = 6
 _MARKS = {"-": "unrelated", "!": "outdates", "=": "repeats"}
 
 
@@ -18,6 +23,8 @@ class Sentence:
     text: str
     language: Language
     kind: str
+    # As it stands in the file, with its slots unfilled.
+    line: str
 
 
 @dataclass(frozen=True)
@@ -32,14 +39,27 @@ class Scene:
 
 
 def sentences() -> Iterator[Sentence]:
-    """A line `[kind]` labels the sentences under it."""
+    """A line `[kind]` labels the lines under it. Those under `[{slot}]` fill that slot wherever it stands.
+
+    The same fillers turn up under every kind, which teaches that a topic says nothing of the kind.
+    """
     for code in CODES:
-        kind = ""
+        sections: dict[str, list[str]] = {}
         for line in _lines("sentences", code):
             if line.startswith("["):
-                kind = line.strip("[]")
+                section = sections.setdefault(line.strip("[]"), [])
             else:
-                yield Sentence(trim(line, language(code)) or line, language(code), kind)
+                section.append(line)
+        for kind in KINDS:
+            for line in sections[kind]:
+                for text in _filled(line, sections):
+                    yield Sentence(trim(text, language(code)) or text, language(code), kind, line)
+
+
+def _filled(line: str, sections: dict[str, list[str]]) -> list[str]:
+    chance = random.Random(line)
+    texts = (_SLOT.sub(lambda slot: chance.choice(sections[slot[0]]), line) for _ in range(_FILLINGS))
+    return list(dict.fromkeys(texts))
 
 
 def scenes() -> Iterator[Scene]:

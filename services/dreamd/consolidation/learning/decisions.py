@@ -16,6 +16,7 @@ from dreamd.consolidation.learning.subjects import Cast
 from dreamd.consolidation.learning.tastes import object_terms
 from dreamd.consolidation.learning.terms import coverage, weight
 from dreamd.consolidation.learning.wording import entry_text, task_text, taste_text
+from dreamd.consolidation.secrets import MASK
 
 # Overwriting a true fact is worse than missing a change, so an even chance only lists a conflict.
 ENOUGH_TO_REPLACE = 0.6
@@ -55,7 +56,7 @@ class Decider:
                 near = self._draft.task_list(statement.language)
                 await self._draft.add(statement, task_text(statement, labelled=not near), near)
             return True
-        if found and statement.chance("done", "ended") > 0.2:
+        if found and statement.chance("done", "ended") > (0.15 if statement.has("finished") else 0.4):
             self._draft.finish(statement, found.note)
             return True
         return False
@@ -120,7 +121,11 @@ class Decider:
         return outdated
 
     async def _is_known(self, pair: Pair, chance: float) -> bool:
-        if pair.opposed or any(term.kind not in ("word", "character") for term in pair.only_said):
+        if (
+            pair.statement.has("occasion")
+            or pair.opposed
+            or any(term.kind not in ("word", "character") for term in pair.only_said)
+        ):
             return False
         if not pair.only_said and (chance > 0.2 or pair.similarity > 0.6):
             return True
@@ -133,11 +138,9 @@ class Decider:
     async def _add(self, statement: Statement, pairs: Sequence[Pair]) -> None:
         if not statement.whole or statement.is_bare_past or not (statement.likely or statement.has("past")):
             return
-        if statement.chance("done") > 0.5 and not statement.has("occasion"):
-            return
         if (before := statement.follows) and self._draft.heeded(before):
             await self._draft.extend(before, statement)
-        elif weight(statement.terms) >= 1 and not (statement.kind == "done" and statement.has("task_list")):
+        elif _says_enough(statement):
             alike = (pair.note for pair in pairs if statement.stance and not pair.other_subject)
             near = next((note for note in alike if note.entry.path and note.states_taste), None)
             await self._draft.add(statement, entry_text(statement), near)
@@ -152,3 +155,17 @@ class Decider:
             await self._draft.rewrite(statement, note, rest or "")
         if topic and not found:
             self._draft.nothing_to_forget(statement)
+
+
+def _says_enough(statement: Statement) -> bool:
+    """A stray word or a finished chore is no entry, and a secret is none either."""
+    if statement.kind == "done":
+        return statement.has("occasion") and not statement.has("task_list")
+    if MASK in statement.text and weight(statement.terms) <= 3:
+        return False
+    if statement.kind == "ended" and not statement.ends_something and not statement.stance:
+        return False
+    anchored = (
+        statement.stance or statement.has("personal") or statement.chance("fact", "rule", "change") > 0.9
+    )
+    return weight(statement.terms) >= (1 if anchored else 2)

@@ -15,7 +15,7 @@ from dreamd.consolidation.learning.terms import (
     terms_of,
     weight,
 )
-from dreamd.consolidation.learning.wording import ended_like, entry_text
+from dreamd.consolidation.learning.wording import entry_text, in_place_of
 
 # The entry's terms that go, and the statement's that take their place.
 Swap = tuple[Sequence[Term], Sequence[Term]]
@@ -42,7 +42,7 @@ def _restated(pair: Pair, terms: Sequence[Term]) -> str | None:
     touched = [part for part in parts if any(t.within(part) for t in shared(terms, statement.terms))]
     if len(parts) == 1 or len(touched) == len(parts):
         others = {t.kind for t in pair.only_noted if t.kind in VALUES} - pair.clashing_values
-        return None if others and pair.clashing_values else ended_like(body, text, note.language)
+        return None if others and pair.clashing_values else in_place_of(note, statement, text)
     if len(touched) != 1:
         return None
     (start, end), text = touched[0], text.removesuffix(statement.language.full_stop)
@@ -83,7 +83,12 @@ def _like_values(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
         rivals = [t for t in own if t.kind == new.kind] or [t for t in own if t.kind in clock]
         ranked = sorted(rivals, key=lambda old: -_closeness(pair, new, old, terms))
         scores = [_closeness(pair, new, old, terms) for old in ranked[:2]]
-        if not ranked or scores[1:] == scores[:1] or any(ranked[0] in old for old, _ in swaps):
+        if (
+            not ranked
+            or scores[0] < -9
+            or scores[1:] == scores[:1]
+            or any(ranked[0] in old for old, _ in swaps)
+        ):
             return []
         swaps.append(_with_neighbours(ranked[0], new, runs(own, body), runs(pair.only_said, statement.text)))
     unplaced = weight(pair.only_said) - sum(weight(new) for _, new in swaps)
@@ -101,6 +106,10 @@ def _closeness(pair: Pair, new: Term, old: Term, terms: Sequence[Term]) -> float
         around = weight(shared([t for t in terms[1:] if t.within(part)], said))
     units = _unit(new, said), _unit(old, terms)
     named = 5 * bool(shared([old], pair.statement.old_terms))
+    if old.kind == "number" and not (around or named or units[0] == units[1] != ""):
+        # One of several values, and nothing says that it is this one.
+        if note.entry.columns or len(parts_of(note.entry.body, note.language)) > 1:
+            return -9 - (len(new.key) != len(old.key))
     return around + named + 3 * (units[0] == units[1] != "") - abs(len(new.key) - len(old.key)) / 10
 
 

@@ -63,13 +63,23 @@ def word_features(text: str, language: Language) -> list[int]:
 
 def by_words(features: Sequence[Sequence[int]]) -> Vectors:
     """A row of probabilities, in the order of KINDS, for each clause. It needs no model."""
-    return softmax(sum_rows(weights()["words.table"], features) + weights()["words.bias"])
+    return softmax(_word_logits(features))
 
 
 def by_meaning(features: Sequence[Sequence[int]], vectors: Vectors) -> Vectors:
-    return softmax(
-        sum_rows(weights()["meaning.table"], features) + network("meaning").logits(vectors * VECTOR_SCALE)
+    logits = sum_rows(weights()["meaning.table"], features) + network("meaning").logits(
+        vectors * VECTOR_SCALE
     )
+    return blended(_word_logits(features), logits)
+
+
+def blended(word_logits: Vectors, meaning_logits: Vectors) -> Vectors:
+    """An embedding mostly tells the topic, so on an unfamiliar one the words must keep a say."""
+    return softmax(0.4 * word_logits + 0.7 * meaning_logits)
+
+
+def _word_logits(features: Sequence[Sequence[int]]) -> Vectors:
+    return sum_rows(weights()["words.table"], features) + weights()["words.bias"]
 
 
 def fits(probe: Vectors) -> bool:

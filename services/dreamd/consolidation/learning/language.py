@@ -45,6 +45,9 @@ Cue = Literal[
     "correction",  # takes back what was said or assumed
     "occasion",  # ties it to one day
     "reported",  # someone else's words, or words to work on
+    "ending",  # "quit", "cancelled"
+    "unfinished",  # "not yet"
+    "entry_subject",  # opens an entry about the user, and captures their name
     "reminder",  # "don't forget"
     "choice",  # a liking that excludes others
     "equation",  # "X is Y"

@@ -67,7 +67,10 @@ class Pair:
         ]
         project = (self.statement.project or "").lower()
         return [
-            t for t in terms if text[t.start : t.end].lower() != project and not any(map(t.within, spans))
+            t
+            for t in terms
+            if text[t.start : t.end].lower() != project
+            and not any(start <= t.start and t.end <= end for start, end in spans)
         ]
 
     def is_about(self, label: str) -> bool:
@@ -157,6 +160,8 @@ class Pair:
         statement, note = self.statement, self.note
         if not (self.only_said or self.opposed or self.names_old_value):
             return False
+        if statement.kind in ("ended", "done"):
+            return statement.ends_something and bool(self.common or self.attributes)
         if statement.tells_of_change:
             return statement.has("change") or not statement.has("addition")
         if statement.has("addition") or statement.has("occasion") or not statement.likely:

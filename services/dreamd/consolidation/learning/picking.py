@@ -63,6 +63,8 @@ def _kind(all_heard: Sequence[Heard], at: int, final: int) -> Lasting | None:
         return None
     if heard.answer and not any(_has(heard, cue) for cue in ("standing", "change", "liking", "old_value")):
         return kind if kind == "fact" and lasting > 0.9 else None
+    if _has(heard, "unfinished") and kind in ("done", "ended"):
+        return None
     cued = _has(heard, "change") or kind == "done" or (at > 0 and _has(all_heard[at - 1], "announcement"))
     return kind if lasting >= (_ENOUGH_WITH_A_CUE if cued else LIKELY) else None
 
@@ -90,6 +92,7 @@ def _statement(
         context="\n".join([prompt, *(one.clause.text for one in before)]),
         announcement=announced.clause.text if announced else "",
         corrects=language.has("correction", turn.text[max(clause.start - 25, 0) : clause.start + 25]),
+        denied=heard.answer == "no",
         follows=last if _leans(heard) or (subjectless and same_sentence) else None,
         project=reading.session.project,
         evidence=tuple(evidence),

@@ -23,6 +23,8 @@ def gaps(text: str) -> Iterator[tuple[int, bool, list[int]]]:
     for at in range(_SHORTEST, len(tokens) - _SHORTEST + 1):
         if not (between := text[tokens[at - 1].end() : tokens[at].start()]) and tokens[at - 1][0].isascii():
             continue
+        if tokens[at - 1][0].isdigit() and not tokens[at][0].isascii() and not _COMMA.search(between):
+            continue
         comma = bool(_COMMA.search(between))
         before, last, first, second, third = words[at - 1 : at + 4]
         features = (
@@ -45,7 +47,12 @@ def split_run_on(clause: Clause, turn: str, cuts: int = _MOST_CUTS) -> Sequence[
     for best in (-chances).argsort()[:2]:
         at = found[best][0]
         left, right = trim(clause.text[:at], language), trim(clause.text[at:], language)
-        if chances[best] < 0.35 or not left or not right or language["opening"].match(left):
+        if (
+            (chances[best] < 0.35 and not _COMMA.search(clause.text, at - 2, at))
+            or not left
+            or not right
+            or language["opening"].match(left)
+        ):
             continue
         if _stand_apart(left, right, clause, float(chances[best])):
             cut = clause.start + offset + at
@@ -58,7 +65,7 @@ def _stand_apart(left: str, right: str, clause: Clause, chance: float) -> bool:
     rows = kinds.by_words([kinds.word_features(side, clause.language) for side in (left, right)])
     lasting, asking = [kinds.lasting_share(row) for row in rows], rows[:, _ASKING].sum(axis=1)
     if clause.language.has("question", left):
-        return False
+        return clause.text[len(left) : len(left) + 1] in ",，、" and lasting[1] > 0.7 and not clause.asked
     if lasting[0] > 0.5 and asking[1] > 0.5:
         return True
     return chance > 0.85 and lasting[1] > 0.7 and (lasting[0] > 0.7 or asking[0] > 0.6) and not clause.asked

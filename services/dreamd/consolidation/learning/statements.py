@@ -29,6 +29,8 @@ class Statement:
     announcement: str = ""
     # It opens with "no", "actually" or the like.
     corrects: bool = False
+    # It is the assistant's "do you still…?", and the answer was no.
+    denied: bool = False
     # It goes on from the statement before it, and may have no subject of its own.
     follows: "Statement | None" = None
     project: str | None = None
@@ -49,6 +51,10 @@ class Statement:
         """It says what used to be, and nothing of what is."""
         return self.has("past") and self.whole == self.text
 
+    @property
+    def ends_something(self) -> bool:
+        return self.kind in ("ended", "done") and (self.denied or self.has("ending") or self.has("negation"))
+
     @cached_property
     def _own_words(self) -> str:
         return without_quotations(self.text)
@@ -56,7 +62,7 @@ class Statement:
     @cached_property
     def tells_of_change(self) -> bool:
         worded = self.has("change") or self.old_span is not None
-        return worded or self.corrects or bool(self.announcement) or self.kind == "ended"
+        return worded or self.corrects or bool(self.announcement) or self.ends_something
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:

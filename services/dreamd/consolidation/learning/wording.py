@@ -11,6 +11,8 @@ _QUOTED = re.compile(r'("[^"]*"|“[^“”]*”|「[^「」]*」|`[^`]*`)')
 
 def entry_text(statement: Statement, name_project: bool = True) -> str:
     language, text = statement.language, statement.whole or statement.text
+    if statement.announcement and statement.whole == statement.text and len(statement.terms) < 2:
+        text = language.joined.format(first=statement.announcement, second=text)
     project = statement.project if name_project and _is_for_project(statement) else None
     if project:
         text = language["here"].sub("", text, count=1).strip(" ,、，") or text
@@ -40,10 +42,18 @@ def taste_text(statement: Statement, note: Note) -> str:
     language, body = statement.language, note.entry.body
     asides = [aside[0] for aside in note.language["aside"].finditer(body) if aside.end() >= len(body) - 1]
     text = entry_text(statement).removesuffix(language.full_stop) + "".join(asides) + language.full_stop
-    return ended_like(body, text, language)
+    return in_place_of(note, statement, text)
 
 
-def ended_like(body: str, text: str, language: Language) -> str:
+def in_place_of(note: Note, statement: Statement, text: str) -> str:
+    """With the old entry's name for the user, if it opens with one, and its way of ending."""
+    body, language = note.entry.body, statement.language
+    name = note.language.capture_at("entry_subject", body, 0)
+    unnamed = language.code != "en" or re.match(
+        r"(?:\w+ly,? |now )?i\b|im\b|ive\b", statement.whole, re.IGNORECASE
+    )
+    if name and unnamed and note.language is language and name.strip(" は").removesuffix("さん") not in text:
+        text = name + text[0].lower() + text[1:] if language.code == "en" else name + text
     return text if body.rstrip("*_").endswith((".", "。")) else text.removesuffix(language.full_stop)
 
 
