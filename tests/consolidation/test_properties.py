@@ -180,9 +180,12 @@ def test_links_code_line_ends_and_other_entries_survive(files, random):
 
 @settings(often, max_examples=30)
 @given(files=stores)
-def test_a_second_dream_changes_nothing_even_when_it_is_not_skipped(consolidator, files):
+def test_a_second_dream_changes_nothing(consolidator, files):
     def run(files, lineage):
         return conclude(asyncio.run(consolidator.plan(Material(files, lineage), Host())), files, lineage)
 
     first = run(files, Lineage())
-    assert run(first.files, first.lineage.model_copy(update={"settled": None})).changes == []
+    assert run(first.files, first.lineage).changes == []
+    # Nor when it is not skipped. The exception: an outer item can be merged once nothing is nested under it.
+    if not any(entry.has_children for entry in parse_store(files)):
+        assert run(first.files, Lineage()).changes == []

@@ -187,10 +187,10 @@ def _lineage_after(
     rewound = {key: rewind for key, rewind in before.rewound.items() if key not in touched}
     update: dict[str, Any] = {"said": said, "retired": retired, "read": read, "rewound": rewound}
     if plan.complete:
-        aimed_at = {entry.id for step in plan.steps for entry in step.targets}
+        unfinished = {entry.id for step in applying.postponed for entry in step.targets}
         compared = (entry.id for note in plan.notes.values() for entry in note.document.entries)
         update |= {
-            "reviewed": [name for name in compared if name not in aimed_at],
+            "reviewed": [name for name in compared if name not in unfinished],
             "reviewed_by": plan.recipe,
         }
     return before.model_copy(update=update)

@@ -22,8 +22,8 @@ _MARKER = re.compile(
     r"[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t\xa0\u3000]+)*(?:[•・][ \t]*)?(?P<box>\[[ xX~-]\][ \t]+)?"
 )
 _DETAIL = re.compile(
-    r"[ \t]*(?:[-*+][ \t]+)?[*_]{0,2}"
-    r"(?:why|how to apply|reason|rationale|原因|为什么|如何应用|理由|なぜ|適用方法)[*_]{0,2}[:：]",
+    r"\s*+(?:[-*+]\s+)?[*_]{0,2}"
+    r"(?:why|how\sto\sapply|reason|rationale|原因|为什么|如何应用|理由|なぜ|適用方法)[*_]{0,2}[:：]",
     re.IGNORECASE,
 )
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"

@@ -11,7 +11,7 @@ from dreamd.consolidation.plan import Step
 from dreamd.consolidation.rewrites import carry_over
 
 _BLANK_LINE = re.compile(r"[ \t]*\r?\n")
-_HOW_TO_APPLY = re.compile(r"how to apply|如何应用|適用方法", re.IGNORECASE)
+_HOW_TO_APPLY = re.compile(r"how\sto\sapply|如何应用|適用方法", re.IGNORECASE)
 
 
 def revise(draft: Draft, step: Step) -> Patch | None:
