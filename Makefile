@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: help install demo run test test-install lint schemas quality constraints
+.PHONY: help install demo run test test-install test-llm test-restore chaos test-checker fuzz lint schemas quality constraints
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -28,6 +28,22 @@ test: install ## Run the tests, on real Kafka, Postgres and models; ARGS goes to
 
 test-install: install ## Install from a wheel and from a git URL, and run each outside the checkout (slow)
 	$(BIN)/python -m pytest tests/embedded/installation.py $(ARGS)
+
+test-llm: install ## Run dreams on the real LLM that DREAMD_LLM_* names
+	$(BIN)/python -m pytest tests/llm/real_endpoint.py $(ARGS)
+
+test-restore: install ## Back up, go on working, and restore with Kafka ahead of the database (slow)
+	$(BIN)/python -m pytest tests/operations/restore.py $(ARGS)
+
+chaos: install ## Run 5,000 dreams under 50 faults and check the history; ARGS adds options
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+test-checker: install ## Show that the chaos checker fails without the fence, or the compare-and-swap (slow)
+	$(BIN)/python -m pytest tests/chaos/sabotaged.py $(ARGS)
+
+fuzz: install ## Send generated requests and Kafka records for some minutes
+	DREAMD_TEST_EXAMPLES=200 $(BIN)/python -m pytest tests/bad_input/test_generated_requests.py \
+		tests/bad_input/test_generated_records.py $(ARGS)
 
 lint: install ## Check style, types, import rules and schema drift
 	$(BIN)/ruff check

@@ -26,7 +26,8 @@ async def get(conn: Connection, workspace: str, *, lock: bool = False) -> DreamP
 
 async def put(conn: Connection, workspace: str, policy: DreamPolicy | None) -> None:
     await conn.execute(
-        "INSERT INTO workspaces (name, dream_policy) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET dream_policy = $2",
+        """INSERT INTO workspaces (name, dream_policy) VALUES ($1, $2)
+           ON CONFLICT (name) DO UPDATE SET dream_policy = $2""",
         workspace,
         policy.model_dump_json() if policy else None,
     )
@@ -69,7 +70,7 @@ async def lock_pairs_to_review(conn: Connection, workspace: str, limit: int, his
                 SELECT count(*) FILTER (WHERE message_count > coalesce((read->>id)::int, 0)), max(updated_at)
                 FROM sessions WHERE {of_pair}) s""",
         workspace,
-        *columns(locked),
+        *columns(map(tuple, locked)),
         history,
     )
     return [

@@ -66,7 +66,8 @@ async def overall(conn: Connection) -> Overall:
                    (SELECT greatest(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM waiting w
                     JOIN dreams d ON d.status = 'pending' AND d.workspace = w.workspace AND d.seq = w.first
                     WHERE NOT paused),
-                   greatest((SELECT extract(epoch FROM now() - created_at) FROM outbox ORDER BY seq LIMIT 1), 0)::float8,
+                   greatest((SELECT extract(epoch FROM now() - created_at)::float8 FROM outbox
+                             ORDER BY seq LIMIT 1), 0),
                    greatest(({PROJECTION_LAG}), 0), ({LIVE_WORKERS})
             FROM running""",
         None,

@@ -87,7 +87,7 @@ async def _filters(conn: Connection, workspace: str, query: DreamQuery) -> Where
         query.ended_after,
     )
     if cursor := query.after_id or query.before_id:
-        select = "SELECT created_at FROM dreams WHERE id = $1 AND workspace = $2"
+        select = "SELECT created_at FROM read_model WHERE id = $1 AND workspace = $2"
         created_at = await conn.fetchval(select, cursor, workspace)
         if created_at is None:
             param = "after_id" if query.after_id else "before_id"

@@ -162,7 +162,8 @@ async def descendants(conn: Connection, store_id: str) -> list[str]:
         """WITH RECURSIVE line AS (
                SELECT id, family_id FROM stores WHERE id = $1
                UNION ALL
-               SELECT s.id, s.family_id FROM stores s JOIN line ON s.family_id = line.family_id AND s.parent_id = line.id)
+               SELECT s.id, s.family_id FROM stores s
+               JOIN line ON s.family_id = line.family_id AND s.parent_id = line.id)
            SELECT id FROM line""",
         store_id,
     )
