@@ -26,6 +26,7 @@ async def added(files, *texts, near=None, **placement):
         ("- outer\n\t- one\n- last\n", "- outer\n\t- one\n\t- Likes tea.\n- last\n"),
         ("one.\n\n**Why:** so.\n", "one.\n\n**Why:** so.\n\nLikes tea.\n"),
         ("\ufeff# T\r\n- one\r\n", "\ufeff# T\r\n- one\r\n- Likes tea.\r\n"),
+        ("one.\nother.\n- item\n", "one.\nother.\n\nLikes tea.\n- item\n"),
         ("- one", "- one\n- Likes tea."),
         ("| a |\n|---|\n| one |\n", "| a |\n|---|\n| one |\n\n- Likes tea.\n"),
     ],

@@ -175,7 +175,8 @@ class Adder:
     def _own_note(self, folder: str, text: str) -> _Spot:
         """Named for its subject alone: a value in a file's name could not follow a correction."""
         words = unlabelled(text)
-        subject = next((t for t in terms(words) if t.kind == "word" and t.key not in FRAMING), None)
+        opening = [t for t in terms(words) if t.kind == "word" and t.key not in FRAMING][:3]
+        subject = max(opening, key=lambda term: term.end - term.start, default=None)
         word = (
             re.match(r"[A-Za-z]{2,30}|[\u30a1-\u30faー]{2,12}|\w{2}", words[subject.start :])
             if subject

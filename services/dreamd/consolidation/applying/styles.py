@@ -29,11 +29,8 @@ class Writer:
         last = next((entry for entry in reversed(run) if entry.id not in self._draft.dropped), None)
         if not last or bool(near.columns) != (text.startswith("|") and len(cells(text)) == len(near.columns)):
             return self.ending(near.path, section_end(document, near.headings), text)
-        apart = run[-1].start > run[-2].block_end if len(run) > 1 else last.marker.strip() == ""
-        if last.kind == "paragraph" and not re.search(
-            r"[.!?。！？]$|^[^:：]+[:：]|^[•・]", last.source.strip()
-        ):
-            apart = apart or near.path.lower().endswith(".md")
+        # A paragraph with no blank line before it would run into whatever ends there.
+        apart = last.kind == "paragraph" or (len(run) > 1 and run[-1].start > run[-2].block_end)
         self._written[near.path, last.block_end] += 1
         marker = re.sub(r"\[.\]", "[ ]", last.marker)
         if number := re.search(r"\d+", marker):
