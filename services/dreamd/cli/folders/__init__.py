@@ -1,0 +1,1 @@
+"""Dreaming over a folder of memory files, and writing the result back."""

@@ -1,0 +1,112 @@
+"""`dreamd sessions`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dreamd.cli.arguments import IdentityOption, TemplateOption, YesOption, confirm, not_empty
+from dreamd.cli.connecting import with_client
+from dreamd.cli.data_folder import DataOption
+from dreamd.cli.failures import CommandError, Exit
+from dreamd.cli.listing import JsonOption, LimitOption, print_json, print_table, take
+from dreamd.cli.terminal import counted, safe
+
+app = typer.Typer(help="Import, list and delete past conversations.", no_args_is_help=True)
+
+_StoreOption = Annotated[
+    str | None, typer.Option("--store", metavar="ID", callback=not_empty, help="The store that owns them.")
+]
+
+
+def path_argument(text: str) -> Path:
+    """An unset shell variable must not stand for the current folder."""
+    if not text:
+        raise typer.BadParameter("must not be empty")
+    return Path(text)
+
+
+@app.command("import")
+def import_(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", parser=path_argument, help="Files, or folders of them.")
+    ],
+    identity: IdentityOption = None,
+    template: TemplateOption = None,
+    store: _StoreOption = None,
+    as_json: JsonOption = False,
+    data: DataOption = None,
+) -> None:
+    """Import transcripts. Those imported before only grow.
+
+    Reads Claude Code JSONL, Codex rollouts, ChatGPT exports, and OpenAI or Anthropic message lists.
+    The next dream of the pair or the store reads them. With no owner, a dream has to name them.
+    """
+    from dreamd.cli.folders.importing import Owner, check_paths, import_transcripts
+
+    if bool(identity) != bool(template) or (identity and store):
+        raise CommandError("the owner is --identity with --template, or --store, or nobody", Exit.USAGE)
+    check_paths(paths)
+    owner = Owner(identity, template, store)
+    imports = with_client(data, lambda client: import_transcripts(client, paths, owner, {}))
+    imports.print_warnings()
+    if as_json:
+        print_json(imports.as_json())
+        return
+    print_table(
+        ("ID", "FORMAT", "MESSAGES", "NEW", "FILE"),
+        ((it.session_id, it.format, it.message_count, it.new_messages, it.path) for it in imports.sessions),
+        empty="No sessions were imported.",
+    )
+    new = counted(sum(it.new_messages for it in imports.sessions), "new message")
+    typer.echo(f"{new} in {counted(len(imports.sessions), 'session')}.")
+
+
+@app.command("list")
+def list_(
+    identity: IdentityOption = None,
+    template: TemplateOption = None,
+    store: _StoreOption = None,
+    limit: LimitOption = 20,
+    as_json: JsonOption = False,
+    data: DataOption = None,
+) -> None:
+    """List sessions, newest first."""
+    owner = {"identity_id": identity, "template_id": template, "memory_store_id": store}
+    sessions = with_client(data, lambda client: take(client.sessions.list(**owner), limit))
+    if as_json:
+        print_json(sessions)
+        return
+    print_table(
+        ("ID", "OWNER", "MESSAGES", "STARTED", "TITLE"),
+        (
+            (
+                it.id,
+                f"{it.identity_id}/{it.template_id}" if it.identity_id else it.memory_store_id,
+                it.message_count,
+                it.created_at,
+                it.title,
+            )
+            for it in sessions
+        ),
+        empty="No sessions found. `dreamd sessions import PATH` adds some.",
+    )
+
+
+@app.command()
+def delete(
+    session_id: Annotated[str, typer.Argument(metavar="SESSION_ID", callback=not_empty)],
+    yes: YesOption = False,
+    as_json: JsonOption = False,
+    data: DataOption = None,
+) -> None:
+    """Delete a session, and its quotes in reports.
+
+    What dreams learned from it stays in memory.
+    """
+    confirm(safe(f"Delete {session_id} for good?"), yes=yes)
+    with_client(data, lambda client: client.sessions.delete(session_id))
+    if as_json:
+        print_json({"id": session_id, "deleted": True})
+    else:
+        typer.echo(safe(f"Deleted {session_id}."))
