@@ -36,6 +36,7 @@ class Scene:
     corrects: bool
     language: Language
     entries: list[tuple[Entry, str]]
+    line: str
 
 
 def sentences() -> Iterator[Sentence]:
@@ -63,7 +64,10 @@ def _filled(line: str, sections: dict[str, list[str]]) -> list[str]:
 
 
 def scenes() -> Iterator[Scene]:
-    """A line is `[context >> ]statement`, then entries: ` !! ` outdated, ` == ` repeated, ` -- ` unrelated."""
+    """A line is `[context >> ]statement`, then entries: ` !! ` outdated, ` == ` repeated, ` -- ` unrelated.
+
+    Several wordings of the statement may stand with ` | ` between them.
+    """
     for code in CODES:
         for line in _lines("pairs", code):
             for mark in _MARKS:
@@ -71,8 +75,9 @@ def scenes() -> Iterator[Scene]:
             said, *marked = line.split("\n")
             context, _, text = said.rpartition(" >> ")
             entries = [(parse("notes.md", f"- {one[1:]}\n").entries[0], _MARKS[one[0]]) for one in marked]
-            corrects = language(code).has("correction", text)
-            yield Scene(trim(text, language(code)), context, corrects, language(code), entries)
+            for one in text.split(" | "):
+                corrects = language(code).has("correction", one) or language(code).has("ending", context)
+                yield Scene(trim(one, language(code)), context, corrects, language(code), entries, line)
 
 
 def _lines(folder: str, code: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Trains the two judges of a (statement, entry) pair: on overlap alone, and with the inference model's verdict."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,7 +20,7 @@ from training.clause_kinds import FOLDS, Kinds
 from training.examples import Scene, scenes
 from training.fitting import Recipe, fit
 
-_RECIPE = Recipe(len(RELATIONS), units=24, epochs=60, decay=2e-3, dropout=0.05, members=4)
+_RECIPE = Recipe(len(RELATIONS), units=24, epochs=60, decay=1e-3, dropout=0.05, members=4)
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ async def _examples(models: Encoders, host: Host, kinds: Kinds) -> list[_Example
     texts = [entry.statement for scene in all_scenes for entry, _ in scene.entries]
     noted = iter(await models.embedder.embed(texts, host))
     examples = []
-    for number, (scene, vector, chance) in enumerate(zip(all_scenes, said, chances, strict=True)):
+    for scene, vector, chance in zip(all_scenes, said, chances, strict=True):
         statement, cast = _statement(scene, chance), Cast()
         for entry, _ in scene.entries:
             cast.meet(entry.statement, scene.language)
@@ -74,11 +75,16 @@ async def _examples(models: Encoders, host: Host, kinds: Kinds) -> list[_Example
             for entry, relation in scene.entries
         }
         rivals = [pair for pair in labelled if pair.comparable]
-        for pair in rivals:
-            # A store often holds a lookalike without the entry that was meant, so that is the harder lesson.
-            others = [rival for rival in rivals if labelled[rival] == "unrelated"]
-            for company in (rivals, others) if pair in others and others != rivals else (rivals,):
-                examples.append(_Example(pair, features(pair, company), labelled[pair], number % FOLDS))
+        lookalikes = [pair for pair in rivals if labelled[pair] == "unrelated"]
+        meant = [pair for pair in rivals if pair not in lookalikes]
+        fold = zlib.crc32(scene.line.encode()) % FOLDS
+        # A store often holds a lookalike without the entry that was meant, so each is seen both ways.
+        companies = [(pair, lookalikes) for pair in rivals] + [
+            (pair, meant[:1]) for pair in lookalikes if meant
+        ]
+        examples += [
+            _Example(pair, features(pair, others), labelled[pair], fold) for pair, others in companies
+        ]
     return examples
 
 

@@ -149,6 +149,8 @@ class Decider:
         topic = matching.to_forget(statement)
         holding = self._draft.notes.holding(term.key[:5] for term in topic)
         found = matching.forgotten(topic, holding) if topic else self._draft.just_added(statement)
+        if statement.has("conjunction"):
+            found = list(dict.fromkeys([*found, *matching.each_forgotten(statement, holding)]))
         for note in found:
             several = len(parts_of(note.entry.body, note.language)) > 1 and note.entry.kind != "pending"
             rest = without(note, topic) if several and not note.entry.columns else ""
@@ -166,6 +168,9 @@ def _says_enough(statement: Statement) -> bool:
     if statement.kind == "ended" and not statement.ends_something and not statement.stance:
         return False
     anchored = (
-        statement.stance or statement.has("personal") or statement.chance("fact", "rule", "change") > 0.9
+        statement.stance
+        or statement.has("personal")
+        or weight(statement.terms) == 1.5
+        or statement.chance("fact", "rule", "change") > 0.9
     )
     return weight(statement.terms) >= (1 if anchored else 2)

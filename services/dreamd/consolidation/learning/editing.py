@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from dreamd.consolidation.learning.pairs import Pair
 from dreamd.consolidation.learning.parts import CELL, Span, parts_of, without
+from dreamd.consolidation.learning.subjects import attribute_spans, attributes_of
 from dreamd.consolidation.learning.terms import (
     VALUES,
     Term,
@@ -28,7 +29,7 @@ def revised(pair: Pair) -> str | None:
     if statement.kind in ("ended", "done") and not (pair.names_old_value and pair.only_said):
         return without(note, statement.terms)
     if not pair.opposed:
-        for find in (_named_value, _like_values, _cell if note.entry.columns else _only_difference):
+        for find in (_named_value, _like_values, *((_cell,) if note.entry.columns else _IN_PROSE)):
             if swaps := find(pair, terms):
                 return _swapped(pair, swaps)
     return None if note.entry.columns or not statement.whole else _restated(pair, terms)
@@ -106,10 +107,10 @@ def _closeness(pair: Pair, new: Term, old: Term, terms: Sequence[Term]) -> float
         around = weight(shared([t for t in terms[1:] if t.within(part)], said))
     units = _unit(new, said), _unit(old, terms)
     named = 5 * bool(shared([old], pair.statement.old_terms))
-    if old.kind == "number" and not (around or named or units[0] == units[1] != ""):
-        # One of several values, and nothing says that it is this one.
-        if note.entry.columns or len(parts_of(note.entry.body, note.language)) > 1:
-            return -9 - (len(new.key) != len(old.key))
+    several = note.entry.columns or len(parts_of(note.entry.body, note.language)) > 1
+    if several and old.kind == "number" and not (around or named or units[0] == units[1] != ""):
+        # Nothing says that it is this one, unless it at least looks like it.
+        return -9 - (len(new.key) != len(old.key))
     return around + named + 3 * (units[0] == units[1] != "") - abs(len(new.key) - len(old.key)) / 10
 
 
@@ -138,8 +139,7 @@ def _cell(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     new = runs(pair.only_said, statement.text)
     cells = [cell for cell in CELL.finditer(pair.note.entry.body) if cell[0].strip()][1:]
     meant = [cell for cell in cells if pair.is_about(_column_at(pair, cell.start() + 1))]
-    if len(cells) == 1:
-        meant = cells
+    meant = meant or [cell for cell in cells if not any(map(str.isdigit, cell[0]))]
     if len(new) != 1 or len(meant) != 1:
         return []
     if coverage([term for term in terms if term.within(meant[0].span())], statement.current_terms) == 1:
@@ -172,9 +172,56 @@ def _only_difference(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
         return []
     # A verb cannot be swapped for a noun, so plain words go only where the two are built alike.
     plain = old[0][0].kind != "name" and statement.whole and not pair.is_terse
+    if old[0][0].kind == "word" and statement.whole and not (pair.common or pair.attributes):
+        return []
     if plain and (old[0][0].start == 0) != (new[0][0].start == 0):
         return []
     return [(old[0], new[0])]
+
+
+def _like_tool(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
+    """One package manager for another, whatever stands around them."""
+    new = runs(pair.only_said, pair.statement.text)
+    spans = [
+        span
+        for name, span in attribute_spans(pair.note.entry.body, pair.note.language)
+        if name in pair.attributes
+    ]
+    keys = {term.key for term in pair.only_noted}
+    old = [term for term in terms if term.key in keys and any(map(term.within, spans))]
+    if (
+        len(new) != 1
+        or len(new[0]) != 1
+        or len(old) != 1
+        or not attributes_of(new[0][0].key, pair.note.language)
+    ):
+        return []
+    return [
+        (
+            next(
+                run
+                for run in runs(
+                    [t for t in terms if t in old or (t.kind == "name" and t.key in keys)],
+                    pair.note.entry.body,
+                )
+                if old[0] in run
+            ),
+            new[0],
+        )
+    ]
+
+
+def _in_step(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
+    """Two things each, built alike: "a planner at Veolia" for "a clerk at Dunn"."""
+    text, body, keys = pair.statement.text, pair.note.entry.body, {term.key for term in pair.only_noted}
+    new, old = runs(pair.only_said, text), runs([t for t in terms if t.key in keys and t.start], body)
+    if len(new) != 2 or len(old) != 2 or not pair.attributes:
+        return []
+    joints = {whole[two[0][-1].end : two[1][0].start].strip() for whole, two in ((text, new), (body, old))}
+    return list(zip(old, new, strict=True)) if len(joints) == 1 else []
+
+
+_IN_PROSE = (_like_tool, _only_difference, _in_step)
 
 
 def _column_at(pair: Pair, offset: int) -> str:

@@ -88,6 +88,12 @@ def fits(probe: Vectors) -> bool:
     return probe.shape == expected.shape and float(probe @ expected) > 0.99
 
 
+def as_lasting(probabilities: Vectors) -> Vectors:
+    """For a clause that says "from now on": it is then hardly a one-off request or small talk."""
+    weighted = probabilities * np.array([20 if kind in LASTING else 1 for kind in KINDS], np.float32)
+    return np.asarray(weighted / weighted.sum())
+
+
 def likeliest(probabilities: Vectors) -> Lasting:
     return LASTING[int(probabilities[: len(LASTING)].argmax())]
 

@@ -48,6 +48,10 @@ Cue = Literal[
     "ending",  # "quit", "cancelled"
     "unfinished",  # "not yet"
     "entry_subject",  # opens an entry about the user, and captures their name
+    "offer",  # the assistant offers to do something
+    "for_good",  # "from now on"
+    "task_order",  # asks to put something on a list, or take it off
+    "likewise",  # carries a request over to one more thing
     "reminder",  # "don't forget"
     "choice",  # a liking that excludes others
     "equation",  # "X is Y"

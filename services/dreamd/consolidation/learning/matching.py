@@ -78,6 +78,17 @@ def forgotten(topic: Sequence[Term], notes: Sequence[Note]) -> list[Note]:
     return found if best == 1 or (best >= 0.5 and len({note.text for note in found}) == 1) else []
 
 
+def each_forgotten(statement: Statement, notes: Sequence[Note]) -> list[Note]:
+    """For a request that lists several things."""
+    language = statement.language
+    topics = [
+        terms_of(text, language, "forgetting") for text in language["conjunction"].split(statement.text)
+    ]
+    return [
+        note for topic in topics for note in notes if weight(topic) >= 1 and coverage(topic, note.terms) == 1
+    ]
+
+
 def is_copy(pair: Pair, best: Pair) -> bool:
     """Another wording of the same fact, which would otherwise outlive the change."""
     one, other = pair.note, best.note

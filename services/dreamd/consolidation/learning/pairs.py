@@ -62,9 +62,8 @@ class Pair:
 
     def _beside_subject(self, terms: list[Term], text: str, language: Language) -> list[Term]:
         """Leaves out the project's name, and words that only name an attribute that both sides have."""
-        spans = [
-            span for name, span in attribute_spans(text, language) if name in self.attributes - language.tools
-        ]
+        tools = {name for known in language.with_english for name in known.tools}
+        spans = [span for name, span in attribute_spans(text, language) if name in self.attributes - tools]
         project = (self.statement.project or "").lower()
         return [
             t

@@ -1,6 +1,7 @@
 """Picks the clauses that are worth remembering, and joins those that only make sense together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
@@ -16,18 +17,35 @@ _ENOUGH_WITH_A_CUE = 0.2
 _CONTEXT_CHARACTERS = 300
 
 
-def statements_in(reading: Reading) -> Iterator[Statement]:
+def statements_in(reading: Reading) -> list[Statement]:
+    statements: list[Statement] = []
     last: Statement | None = None
     taken = -1
-    for at in range(len(reading.heard)):
+    for at, heard in enumerate(reading.heard):
         if at <= taken:
             continue
         first, taken = _extent(reading.heard, at)
         kind = _kind(reading.heard, at, taken)
+        if (
+            kind is None
+            and last
+            and last.kind == "forget"
+            and _has(heard, "likewise")
+            and not heard.clause.asked
+        ):
+            kind = "forget"
         if kind is None:
             last, taken = None, at
+            continue
+        statement = _statement(reading, (first, at, taken), kind, last)
+        if last and last.ends_something and not last.stance and kind in ("change", "fact"):
+            # In "X is gone, it's Y now", Y must find X's entry before X takes it away.
+            statement = replace(statement, corrects=True, follows=None)
+            statements[-1:] = [statement, replace(last, whole="")]
         else:
-            yield (last := _statement(reading, (first, at, taken), kind, last))
+            statements.append(statement)
+        last = statement
+    return statements
 
 
 def _has(heard: Heard, cue: Cue) -> bool:
@@ -46,7 +64,8 @@ def _kind(all_heard: Sequence[Heard], at: int, final: int) -> Lasting | None:
         return "ended"
     if _has(heard, "forget") and chances[KINDS.index("forget")] > 0.2 and not _has(heard, "reminder"):
         return "forget"
-    polite_order = kind in ("rule", "todo", "done", "change") and clause.language["polite"].match(clause.text)
+    for_good = _has(heard, "standing") or _has(heard, "old_value")
+    polite_order = clause.language["polite"].match(clause.text) and (for_good or _has(heard, "task_order"))
     if (clause.asked or _has(heard, "question")) and not polite_order:
         return None
     # A supposition governs the rest of its sentence.
@@ -61,7 +80,9 @@ def _kind(all_heard: Sequence[Heard], at: int, final: int) -> Lasting | None:
         return None
     if any(_has(one, "once") for one in sentence[:1] + sentence[-1:]) and kind not in ("todo", "done"):
         return None
-    if heard.answer and not any(_has(heard, cue) for cue in ("standing", "change", "liking", "old_value")):
+    if heard.answer == "offer" and not for_good:
+        return None
+    if heard.answer and not (for_good or _has(heard, "change") or _has(heard, "liking")):
         return kind if kind == "fact" and lasting > 0.9 else None
     if _has(heard, "unfinished") and kind in ("done", "ended"):
         return None

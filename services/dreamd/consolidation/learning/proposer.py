@@ -43,7 +43,7 @@ class Learner:
         instructions = await asyncio.to_thread(parse_instructions, brief.instructions)
         readings, notices = await read_sessions(brief, models)
         notices += instructions.notices
-        found = await in_pieces(lambda reading: list(statements_in(reading)), readings)
+        found = await in_pieces(statements_in, readings)
         statements = [statement for some in found for statement in some]
         wanted = await allowed(statements, instructions.topics, models, host)
         statements = [statement for statement, keep in zip(statements, wanted, strict=True) if keep]

@@ -27,7 +27,8 @@ class Heard:
 
     clause: Clause
     features: list[int]
-    answer: Literal["yes", "no"] | None = None
+    # `offer` is a yes to something that the assistant offered to do.
+    answer: Literal["yes", "offer", "no"] | None = None
     probabilities: Vectors = field(default_factory=lambda: np.zeros(0, np.float32))
 
 
@@ -53,6 +54,9 @@ async def read(sessions: Sequence[Session], embedder: Embedder | None, host: Hos
         vectors = await embedder.embed([kinds.plain_form(one.clause.text) for one in some], host)
         for one, row in zip(some, kinds.by_meaning([one.features for one in some], vectors), strict=True):
             one.probabilities = row
+    for one in heard:
+        if one.clause.language.has("for_good", one.clause.text):
+            one.probabilities = kinds.as_lasting(one.probabilities)
     if all(reading.turn.said_at for reading in readings):
         # Conversations may overlap in time.
         readings.sort(key=lambda reading: reading.turn.said_at.timestamp() if reading.turn.said_at else 0)
@@ -113,4 +117,5 @@ def _answered(prompt: Turn, turn: Turn, nearby: Language) -> Heard | None:
         text = language["still"].sub("", text)
     clause = replace(questions[-1], text=text, start=0, end=opening.end(), sentence=-1, asked=False)
     clause = replace(clause, end=clause.end + len(turn.text) - len(turn.text.lstrip()))
-    return Heard(clause, kinds.word_features(text, language), "yes" if yes else "no")
+    features = kinds.word_features(text, language)
+    return Heard(clause, features, "no" if no else "offer" if language.has("offer", question) else "yes")

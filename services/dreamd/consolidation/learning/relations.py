@@ -58,6 +58,9 @@ def _values(pair: Pair) -> list[float]:
         pair.names_old_value,
         bool(statement.old_terms) and not pair.names_old_value,
         clash,
+        statement.new_span is not None,
+        sum(any(t.kind == "name" for t in run if t.start) for run in runs(pair.only_noted, note.text)) == 1,
+        any(_same_unit(new, old) for new in pair.only_said for old in pair.only_noted),
         any(term.kind in VALUES for term in pair.common),
         any(term.kind not in VALUES for term in pair.common),
         any(term.kind in VALUES for term in pair.only_said) and not clash,
@@ -71,6 +74,11 @@ def _values(pair: Pair) -> list[float]:
         bool(pair.said_subjects - pair.noted_subjects),
         bool(pair.noted_subjects - pair.said_subjects),
     ]
+
+
+def _same_unit(new: Term, old: Term) -> bool:
+    units = {term.key.lstrip("0123456789.") for term in (new, old)}
+    return new.kind == old.kind and new.kind in VALUES and (new.kind != "number" or len(units) == 1)
 
 
 def _manner(pair: Pair) -> list[float]:

@@ -63,9 +63,14 @@ def split_run_on(clause: Clause, turn: str, cuts: int = _MOST_CUTS) -> Sequence[
 
 def _stand_apart(left: str, right: str, clause: Clause, chance: float) -> bool:
     rows = kinds.by_words([kinds.word_features(side, clause.language) for side in (left, right)])
-    lasting, asking = [kinds.lasting_share(row) for row in rows], rows[:, _ASKING].sum(axis=1)
+    (lasts, goes_on), (asks, then_asks) = map(kinds.lasting_share, rows), rows[:, _ASKING].sum(axis=1)
+    at_comma = clause.text[len(left) : len(left) + 1] in ",，、"
     if clause.language.has("question", left):
-        return clause.text[len(left) : len(left) + 1] in ",，、" and lasting[1] > 0.7 and not clause.asked
-    if lasting[0] > 0.5 and asking[1] > 0.5:
+        return at_comma and goes_on > 0.7 and not clause.asked
+    if lasts > 0.5 and (then_asks > 0.5 or (chance > 0.8 and goes_on < 0.2)):
         return True
-    return chance > 0.85 and lasting[1] > 0.7 and (lasting[0] > 0.7 or asking[0] > 0.6) and not clause.asked
+    if clause.asked or goes_on < 0.6:
+        return False
+    if at_comma and (clause.language.has("announcement", left) or (chance > 0.4 and lasts < 0.3)):
+        return True
+    return chance > (0.6 if at_comma else 0.85) and (lasts > 0.7 or asks > 0.6)

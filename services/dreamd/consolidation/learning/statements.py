@@ -61,7 +61,7 @@ class Statement:
 
     @cached_property
     def tells_of_change(self) -> bool:
-        worded = self.has("change") or self.old_span is not None
+        worded = self.has("change") or self.old_span is not None or self.chance("change") > 0.85
         return worded or self.corrects or bool(self.announcement) or self.ends_something
 
     @cached_property

@@ -15,7 +15,7 @@ def entry_text(statement: Statement, name_project: bool = True) -> str:
         text = language.joined.format(first=statement.announcement, second=text)
     project = statement.project if name_project and _is_for_project(statement) else None
     if project:
-        text = language["here"].sub("", text, count=1).strip(" ,、，") or text
+        text = language["here"].sub("", text, count=1).replace(" ,", ",").strip(" ,、，") or text
     text = _outside_quotations(text, language)
     if project and project.lower() not in text.lower():
         opening = (
