@@ -90,7 +90,7 @@ def require_settled(records: Records) -> None:
     if interrupted := records.record.interrupted:
         raise CommandError(
             f"writing to {records.root} was interrupted; `dreamd restore` puts it back, "
-            f"and `dreamd apply {interrupted.dream_id}` finishes it",
+            f"and `dreamd apply {interrupted.dream_id}`, with any --skip again, finishes it",
             Exit.CONFLICT,
         )
 
