@@ -89,12 +89,17 @@ class Kafka:
 
 @asynccontextmanager
 async def running_kafka(
-    folder: Path, port: int = 0, config: Mapping[str, str] | None = None, jvm_options: Sequence[str] = ()
+    folder: Path,
+    port: int = 0,
+    config: Mapping[str, str] | None = None,
+    jvm_options: Sequence[str] = (),
+    format_options: Sequence[str] = (),
 ) -> AsyncIterator[Kafka]:
     """Run a broker that keeps its data in `folder`. It answers metadata requests on entry.
 
     `config` overrides broker properties. Its `listeners`, `advertised.listeners` and
     `listener.security.protocol.map` are added to the built-in PLAINTEXT and CONTROLLER ones.
+    `format_options` go to the storage tool on the first start, as `--add-scram` does.
     """
     folder = folder.absolute()
     log = folder / "kafka.log"
@@ -108,7 +113,7 @@ async def running_kafka(
             shutil.rmtree(folder / "tmp", ignore_errors=True)
             (folder / "tmp").mkdir()
             if not (folder / "data").exists():
-                await _format(java, properties, folder, log, lock)
+                await _format(java, format_options, properties, folder, log, lock)
             _write_properties(folder, properties | {"log.dirs": "data"})
             command = [*java, "kafka.Kafka", "server.properties"]
             async with running_child("Kafka", command, log, cwd=folder, pass_fds=[lock]) as child:
@@ -138,13 +143,15 @@ def _write_properties(folder: Path, properties: Mapping[str, str]) -> None:
     write_private(folder / "server.properties", "".join(f"{k}={v}\n" for k, v in properties.items()))
 
 
-async def _format(java: list[str], properties: dict[str, str], folder: Path, log: Path, lock: int) -> None:
+async def _format(
+    java: list[str], options: Sequence[str], properties: dict[str, str], folder: Path, log: Path, lock: int
+) -> None:
     """Format beside `data` and rename, so that an interrupted first start leaves nothing half made."""
     shutil.rmtree(folder / "draft", ignore_errors=True)
     _write_properties(folder, properties | {"log.dirs": "draft"})
     cluster_id = base64.urlsafe_b64encode(secrets.token_bytes(16)).decode().rstrip("=")
     command = [*java, "kafka.tools.StorageTool", "format", f"--cluster-id={cluster_id}"]
-    command += ["--config", "server.properties"]
+    command += ["--config", "server.properties", *options]
     async with running_child("Kafka's storage tool", command, log, cwd=folder, pass_fds=[lock]) as tool:
         await tool.succeeded()
     rename_durably(folder / "draft", folder / "data")

@@ -1,0 +1,1 @@
+"""What an operator runs beside the services: the doctor, dead letters, and rewinding after a restore."""

@@ -1,0 +1,165 @@
+"""What Postgres shows about stuck dreams."""
+
+import ssl
+from collections.abc import Iterator
+
+import asyncpg
+
+from dreamd.operations.findings import Finding, counted, duration
+from dreamd.postgres.symptoms import Failures, Server, Symptoms, read_only, server, symptoms
+from dreamd.runtime.loops import Outage
+from dreamd.runtime.settings import Settings
+
+# Every service polls at least once a second, so a longer wait has a cause.
+_LATE_SECONDS = 10
+_WORKSPACES_NAMED = 10
+
+_WORKER_LOG = "Search the workers' logs for that dream's id."
+_FAILURE_ADVICE = {
+    "attempts_exhausted": "Their workers died each time. Look for out-of-memory kills, and give workers "
+    "more memory or lower DREAMD_WORKER_SLOTS.",
+    "model_error": "That dream's `error.message` has the provider's answer. Check the LLM's address, key and quota.",
+    "timeout": "Give workers more cores, lower DREAMD_WORKER_SLOTS, or raise DREAMD_DREAM_TIMEOUT_SECONDS.",
+}
+# Callers cause these in ordinary use.
+_EXPECTED_FAILURES = ("conflict_error", "no_output", "input_unavailable")
+
+
+async def check_database(settings: Settings) -> list[Finding]:
+    try:
+        async with read_only(settings.database_url) as conn:
+            if (finding := _server(await server(conn))).status != "ok":
+                return [finding]
+            found = await symptoms(conn)
+    except Outage as outage:
+        summary = str(outage).removeprefix("Postgres: ")
+        return [Finding("postgres", "problem", summary, _connection_advice(outage.__cause__))]
+    checks = (_workers, _paused, _slots, _leases, _outbox, _projection)
+    return [finding, *(check(found) for check in checks), *_failures(found.failures)]
+
+
+def _connection_advice(error: BaseException | None) -> str:
+    match error:
+        case ssl.SSLError() | FileNotFoundError() | asyncpg.ClientConfigurationError():
+            return "Check `sslmode` and `sslrootcert` in DREAMD_DATABASE_URL, and that the certificate names its host."
+        case asyncpg.InvalidAuthorizationSpecificationError():
+            return (
+                "Check the user, password and `sslmode` in DREAMD_DATABASE_URL, and the server's pg_hba.conf."
+            )
+        case asyncpg.InvalidCatalogNameError():
+            return "Create the database, or correct its name in DREAMD_DATABASE_URL."
+        case asyncpg.TooManyConnectionsError():
+            return "Raise the server's `max_connections`, or lower DREAMD_DATABASE_POOL_SIZE."
+    return "Check that Postgres runs, and DREAMD_DATABASE_URL. Nothing moves until it answers."
+
+
+def _server(found: Server) -> Finding:
+    has, wanted = found.migration, found.wanted_migration
+    if found.standby:
+        summary, advice = "This server is a standby.", "Point DREAMD_DATABASE_URL at the primary."
+    elif not has:
+        summary = "The database has none of dreamd's tables."
+        advice = "Check DREAMD_DATABASE_URL, or start any service, which makes them."
+    elif has != wanted:
+        summary = f"The database is at migration {has}, and this dreamd at {wanted}."
+        advice = "Run the doctor of the same release as the services, or upgrade them."
+    else:
+        return Finding(
+            "postgres", "ok", f"Postgres {found.version}, {'with' if found.encrypted else 'no'} TLS."
+        )
+    return Finding("postgres", "problem", summary, advice)
+
+
+def _workers(found: Symptoms) -> Finding:
+    pending = sum(backlog.pending for backlog in found.backlogs)
+    work = f"{found.running:,} running and {pending:,} pending"
+    if found.live_workers:
+        return Finding("workers", "ok", f"{counted(found.live_workers, 'live worker')}; {work}.")
+    # With nothing to do, workers may have been scaled to zero.
+    wanted = found.running or any(not backlog.paused for backlog in found.backlogs)
+    return Finding(
+        "workers",
+        "problem" if wanted else "warning",
+        f"No live worker; {work}.",
+        "Start `dreamd serve worker`. If one runs, read its log: it may be downloading models or waiting for Kafka.",
+    )
+
+
+def _paused(found: Symptoms) -> Finding:
+    paused = [f"{each.workspace} ({each.pending:,} pending)" for each in found.backlogs if each.paused]
+    if not paused:
+        return Finding("paused", "ok", "No workspace is paused.")
+    more = f" and {len(paused) - _WORKSPACES_NAMED:,} more" if len(paused) > _WORKSPACES_NAMED else ""
+    return Finding(
+        "paused",
+        "warning",
+        f"Paused: {', '.join(paused[:_WORKSPACES_NAMED])}{more}.",
+        "Their dreams stay pending until `POST /queue/resume` is called with the workspace's key.",
+    )
+
+
+def _slots(found: Symptoms) -> Finding:
+    waiting = [backlog for backlog in found.backlogs if not backlog.paused]
+    longest = max((backlog.oldest_seconds for backlog in waiting), default=0)
+    if longest < _LATE_SECONDS or not found.live_workers:
+        return Finding("slots", "ok", "No dream waits for a slot.")
+    wait = f"{counted(sum(each.pending for each in waiting), 'dream')} pending, for up to {duration(longest)}"
+    if not found.running:
+        advice = "If this lasts, read the workers' logs, and restart them."
+        return Finding("slots", "warning", f"Workers are live but run nothing: {wait}.", advice)
+    return Finding(
+        "slots",
+        "warning",
+        f"All slots open to these dreams are busy: {found.running:,} running, {wait}.",
+        "Add workers, or raise DREAMD_WORKER_SLOTS if their cores are idle. "
+        "One workspace gets at most three quarters of a worker's slots.",
+    )
+
+
+def _leases(found: Symptoms) -> Finding:
+    if not (found.expired_leases or found.retried):
+        return Finding("leases", "ok", "No running dream has lost its worker.")
+    return Finding(
+        "leases",
+        "warning",
+        f"{counted(found.expired_leases, 'expired lease')}; {counted(found.retried, 'dream')} running again.",
+        "A worker died or stalled, and any with a free slot takes over. If it recurs, look for "
+        "out-of-memory kills, or raise DREAMD_LEASE_SECONDS.",
+    )
+
+
+def _outbox(found: Symptoms) -> Finding:
+    summary = counted(found.unsent, "unsent message")
+    if found.unsent_seconds < _LATE_SECONDS:
+        return Finding("outbox", "ok", f"{summary}.")
+    return Finding(
+        "outbox",
+        "problem",
+        f"{summary}, the oldest for {duration(found.unsent_seconds)}.",
+        "They are safe in Postgres. Check that Kafka answers, and that a worker or `dreamd serve commands` runs.",
+    )
+
+
+def _projection(found: Symptoms) -> Finding:
+    summary = f"The read model is {duration(found.projection_lag_seconds)} behind."
+    if found.projection_lag_seconds < _LATE_SECONDS:
+        return Finding("projection", "ok", summary)
+    advice = (
+        "Gets and lists show old states until the unsent messages have gone out."
+        if found.unsent_seconds >= _LATE_SECONDS
+        else "Start `dreamd serve projector`. If its group has no lag, run `dreamd rebuild-read-model`."
+    )
+    return Finding("projection", "problem", summary, advice)
+
+
+def _failures(groups: list[Failures]) -> Iterator[Finding]:
+    if not groups:
+        yield Finding("failures", "ok", "No dream failed in the last day.")
+    for kind, code, dreams, latest in groups:
+        cause = f"{kind} ({code})" if code else kind
+        summary = f"{counted(dreams, 'dream')} failed with {cause} in the last day; the latest is {latest}."
+        if kind in _EXPECTED_FAILURES:
+            yield Finding("failures", "ok", summary)
+        else:
+            advice = _FAILURE_ADVICE.get(code or "") or _FAILURE_ADVICE.get(kind, _WORKER_LOG)
+            yield Finding("failures", "warning", summary, advice)
