@@ -7,6 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 
+from dreamd.api.console import routes as console
 from dreamd.api.gateway import Gateway, refusal_response
 from dreamd.api.routes import dreams, identities, policy, queue, sessions, stores
 from dreamd.contracts.errors import Refusal, Refused, invalid, invalid_field
@@ -54,6 +55,8 @@ def create_app() -> FastAPI:
     )
     for resource in (dreams, stores, identities, sessions, policy, queue):
         app.include_router(resource.router)
+    for router in console.ROUTERS:
+        app.include_router(router)
     return app
 
 

@@ -39,6 +39,7 @@ def up(
         async with running_stack(folder, settings, port=port, kafka_port=kafka_port) as connection:
             typer.echo(
                 "dreamd is ready. Ctrl-C stops it.\n"
+                f"  Console  {connection.url}/console\n"
                 f"  API      {connection.url}/api/v1/forward\n"
                 f"  Docs     {connection.url}/docs\n"
                 f"  Kafka    {connection.kafka}\n"

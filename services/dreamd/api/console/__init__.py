@@ -1,0 +1,1 @@
+"""The web console: pages on which people review dreams and take changes back."""

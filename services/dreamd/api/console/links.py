@@ -1,0 +1,24 @@
+"""Addresses within the console. Callers' names travel in the query: in a path, a browser would resolve `..`."""
+
+import re
+from urllib.parse import quote, urlencode
+
+ROOT = "/console"
+HOME = f"{ROOT}/dreams"
+
+_OWN = re.compile(rf"{ROOT}(?:/[\w-]+)*(?:\?[\w%=&+.~-]*)?", re.ASCII)
+
+
+def link(*segments: str, **query: object) -> str:
+    """Parameters that are None or empty are left out."""
+    return with_query("/".join([ROOT, *(quote(segment, safe="") for segment in segments)]), query)
+
+
+def with_query(path: str, query: dict[str, object]) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+def own_or(address: str | None, fallback: str = HOME) -> str:
+    """An address that came with a request is followed only if it stays in the console."""
+    return address if address and _OWN.fullmatch(address) else fallback

@@ -1,0 +1,46 @@
+"""Undoing one change, and reverting a dream after a preview."""
+
+from starlette.responses import Response
+
+from dreamd.api.console import review
+from dreamd.api.console.links import link
+from dreamd.api.console.pages.dream import overview_of
+from dreamd.api.console.routing import Pages
+from dreamd.api.console.visit import Visit
+from dreamd.handling import reports, undoing
+
+pages = Pages()
+
+
+@pages.route("POST", "/dreams/{dream_id}/changes/{change_id}/undo")
+async def undo_change(visit: Visit) -> Response:
+    change_id = visit.segment("change_id")
+    await visit.backend.write(undoing.undo_change, visit.workspace, visit.dream_id, change_id)
+    return visit.back(link("dreams", visit.dream_id), done="undone", anchor=change_id)
+
+
+@pages.route("GET", "/dreams/{dream_id}/revert")
+async def preview_revert(visit: Visit) -> Response:
+    overview = await overview_of(visit)
+    reversal = await visit.backend.write(undoing.revert, visit.workspace, visit.dream_id, True)
+    report = await visit.backend.read(reports.report, visit.workspace, visit.dream_id)
+    earlier = {change.id for change in report.changes if change.undone}
+    fitting = (change for change in reversal.undone if change.id not in earlier)
+    going = review.part(visit, "page", review.in_reading_order(fitting), review.CHANGES_A_PAGE)
+    staying = review.part(visit, "staying", review.in_reading_order(reversal.not_undone))
+    return await visit.page(
+        "revert.html",
+        overview=overview,
+        store_id=reversal.memory_store_id,
+        earlier=len(earlier),
+        going=going,
+        going_files=review.by_file(going.items),
+        staying=staying,
+        staying_files=review.by_file(staying.items),
+    )
+
+
+@pages.route("POST", "/dreams/{dream_id}/revert")
+async def revert_dream(visit: Visit) -> Response:
+    await visit.backend.write(undoing.revert, visit.workspace, visit.dream_id, False)
+    return visit.back(link("dreams", visit.dream_id), done="reverted")

@@ -1,0 +1,60 @@
+"""Templates and the files that pages load."""
+
+import hashlib
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from dreamd.api.console import diffs, formats, links, writing
+
+_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+
+
+class Asset(NamedTuple):
+    content: bytes
+    type: str
+
+
+ASSETS = {
+    file.name: Asset(file.read_bytes(), media_type)
+    for file in (files("dreamd.api.console") / "static").iterdir()
+    if (media_type := _TYPES.get(file.name.rpartition(".")[2]))
+}
+
+
+def _shown(value: object) -> object:
+    """Markup is ours and passes. So does a form's value, which templates escape themselves to keep it exact."""
+    return writing.reveal(value) if type(value) is str else value
+
+
+_templates = Environment(
+    loader=PackageLoader("dreamd.api.console"),
+    autoescape=True,
+    finalize=_shown,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals.update(
+    link=links.link,
+    diff=diffs.rows,
+    assets={
+        name: links.link("static", name, v=hashlib.sha256(asset.content).hexdigest()[:10])
+        for name, asset in ASSETS.items()
+    },
+)
+_templates.filters.update(
+    counted=formats.counted,
+    duration=formats.duration,
+    language=writing.language,
+    number=formats.number,
+    size=formats.size,
+    tokens=formats.tokens,
+    utc=formats.utc,
+)
+
+
+def render(template: str, context: dict[str, Any]) -> str:
+    return _templates.get_template(template).render(context)

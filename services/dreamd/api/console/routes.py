@@ -1,0 +1,52 @@
+"""All of the console's routes."""
+
+from fastapi import APIRouter, Response
+
+from dreamd.api.console import links
+from dreamd.api.console.pages import (
+    conversation,
+    dream,
+    dream_list,
+    memory,
+    signing_in,
+    starting,
+    taking_back,
+)
+from dreamd.api.console.rendering import ASSETS
+from dreamd.api.console.routing import Pages
+from dreamd.api.console.visit import Visit, see
+from dreamd.contracts.errors import Refusal, Refused
+
+_NO_PAGE = Refusal(type="not_found_error", message="There is no page at this address.")
+
+_entrances = APIRouter(include_in_schema=False)
+_rest = Pages()
+
+
+@_entrances.get("/")
+async def to_console() -> Response:
+    return see(links.ROOT)
+
+
+@_entrances.get(links.ROOT)
+@_entrances.get(links.ROOT + "/")
+async def to_dreams() -> Response:
+    return see(links.HOME)
+
+
+@_entrances.get(links.ROOT + "/static/{name}")
+async def get_asset(name: str) -> Response:
+    if asset := ASSETS.get(name):
+        # Pages name an asset with its hash, so a new release is a new address.
+        return Response(asset.content, headers={"cache-control": "max-age=86400"}, media_type=asset.type)
+    return Response(status_code=404)
+
+
+@_rest.route("GET", "/{rest:path}")
+async def no_page(visit: Visit) -> Response:
+    raise Refused(_NO_PAGE)
+
+
+# In order of matching: /dreams/new stands before /dreams/{dream_id}.
+_MODULES = (signing_in, dream_list, starting, dream, taking_back, conversation, memory)
+ROUTERS = [_entrances, *(module.pages.router for module in _MODULES), _rest.router]
