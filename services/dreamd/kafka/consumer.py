@@ -9,8 +9,8 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord
 from aiokafka.errors import CommitFailedError, IllegalStateError
 
 from dreamd.contracts.messages import Topic, topic_name
+from dreamd.kafka.batches import read_batches_safely
 from dreamd.kafka.connection import client_options, deadline
-from dreamd.kafka.lenient_headers import read_header_names_leniently
 from dreamd.runtime.loops import Outage, despite_outages, forever
 from dreamd.runtime.settings import Settings
 
@@ -45,12 +45,10 @@ async def consume(settings: Settings, service: str, topic: Topic, handle: Handle
             async with deadline(3 * settings.kafka_session_seconds):
                 await consumer.start()
             await _poll(consumer, service, handle)
-        except UnicodeDecodeError as error:
-            read_header_names_leniently()
-            raise Outage("Kafka: a record's header name is not UTF-8") from error
         finally:
             await _close(consumer)
 
+    read_batches_safely()
     await forever(service, until_failure)
 
 

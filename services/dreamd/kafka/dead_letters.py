@@ -2,6 +2,7 @@
 
 from aiokafka import ConsumerRecord
 
+from dreamd.kafka.batches import UNREAD_BATCH
 from dreamd.kafka.producer import Record
 
 HEADER_PREFIX = "dreamd-"
@@ -14,7 +15,7 @@ def dead_letter(record: ConsumerRecord, reason: str) -> Record:
     key, value = record.key, record.value
     headers = [(name, text) for name, text in record.headers if not name.startswith(HEADER_PREFIX)]
     notes = {
-        "reason": reason,
+        "reason": (dict(record.headers).get(UNREAD_BATCH) or b"")[:500].decode(errors="replace") or reason,
         "origin-topic": record.topic,
         "origin-partition": record.partition,
         "origin-offset": record.offset,
@@ -28,4 +29,7 @@ def dead_letter(record: ConsumerRecord, reason: str) -> Record:
     ):
         key, headers, notes["truncated"] = None, [], "true"
     headers += [(HEADER_PREFIX + name, str(note).encode()) for name, note in notes.items()]
+    if key is None and value is None:
+        # Other clients can send such a record, and aiokafka cannot.
+        value = b""
     return Record("dead-letters", key, value, headers)

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
 from aiokafka import AIOKafkaProducer
+from aiokafka.errors import ProducerClosed
 
 from dreamd.contracts.messages import Topic, topic_name
 from dreamd.kafka.connection import client_options, deadline
@@ -29,14 +30,17 @@ class Producer:
     async def publish(self, records: Sequence[Record]) -> None:
         """Returning proves that the broker has them all. After Outage, it may have some."""
         producer = await self.connect()
+        sent: list[asyncio.Future[object]] = []
         async with self._closed_on_failure():
-            sent = [
-                await producer.send(
-                    topic_name(self._settings.topic_prefix, topic), value, key, headers=headers
-                )
-                for topic, key, value, headers in records
-            ]
-            await asyncio.gather(*sent)
+            try:
+                for topic, key, value, headers in records:
+                    name = topic_name(self._settings.topic_prefix, topic)
+                    sent.append(await producer.send(name, value, key, headers=headers))
+                await asyncio.gather(*sent)
+            finally:
+                # Or asyncio would log an error for each one that fails from here on.
+                for delivery in sent:
+                    delivery.cancel()
 
     async def connect(self) -> AIOKafkaProducer:
         if self._producer is None:
@@ -69,6 +73,7 @@ class Producer:
         # `stop()` would first wait, without end, for a dead broker to take the unsent records.
         if sender := producer._sender.sender_task:
             sender.cancel()
+        producer._message_accumulator.fail_all(ProducerClosed())
         with suppress(Exception):
             await asyncio.wait_for(producer.stop(), 2)
         await producer.client.close()

@@ -9,6 +9,7 @@ from aiokafka.errors import NoError, TopicAlreadyExistsError, for_code
 
 from dreamd.contracts.messages import Topic, topic_name
 from dreamd.kafka.connection import client_options, deadline
+from dreamd.kafka.diagnosis import explained
 from dreamd.runtime.loops import despite_outages
 from dreamd.runtime.settings import Settings
 
@@ -21,7 +22,7 @@ async def admin_client(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]
     """For a few quick calls: all of them share one deadline."""
     admin = AIOKafkaAdminClient(**client_options(settings))
     try:
-        async with deadline():
+        async with explained(settings), deadline():
             await admin.start()
             yield admin
     finally:
