@@ -80,6 +80,7 @@ class Consolidator:
             reviewed=frozenset(lineage.reviewed if lineage.reviewed_by == recipe else ()),
             effort=material.effort,
             context_window=material.context_window,
+            priority=[conversation.id for conversation in material.conversations],
         )
         answers = [await proposer.propose(brief) for proposer in self._proposers(material.tier)]
         proposals = [proposal for answer in answers for proposal in answer.proposals]
@@ -96,11 +97,15 @@ class Consolidator:
             steps,
             withdrawn,
             conflicts=await _conflicts(answers, brief),
-            rejected=[result.rejection() for result in results if result.refusal],
+            rejected=[
+                *(rejection for answer in answers for rejection in answer.rejected),
+                *(result.rejection() for result in results if result.refusal),
+            ],
             sessions=[_reading(session, answers) for session in brief.sessions],
             notices=[*notices, *(notice for answer in answers for notice in answer.notices)],
             horizon=max((moment(s, turn) for s in brief.sessions for turn in s.turns), default=LONG_AGO),
             complete=all(answer.complete for answer in answers),
+            covered=sorted(key for answer in answers for key in answer.covered),
         )
 
 

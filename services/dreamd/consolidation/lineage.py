@@ -44,6 +44,8 @@ class Lineage(BaseModel):
     # The `Entry.id`s that were compared with each other, and the recipe that it was done under.
     reviewed: list[str] = []
     reviewed_by: str = ""
+    # Hashes of the parts that an LLM has done of work that it left unfinished, so that the next dream reads on.
+    covered: list[str] = []
 
 
 def settled_mark(recipe: str, digests: Iterable[tuple[str, str]]) -> str:

@@ -186,6 +186,8 @@ def _lineage_after(
     touched = {digest(edit.path) for change in changes for edit in change.edits}
     rewound = {key: rewind for key, rewind in before.rewound.items() if key not in touched}
     update: dict[str, Any] = {"said": said, "retired": retired, "read": read, "rewound": rewound}
+    # What a postponed step came from must be shown again.
+    update["covered"] = before.covered if applying.postponed else list(plan.covered)
     if plan.complete:
         unfinished = {entry.id for step in applying.postponed for entry in step.targets}
         compared = (entry.id for note in plan.notes.values() for entry in note.document.entries)

@@ -59,3 +59,5 @@ class Plan:
     horizon: datetime = LONG_AGO
     # False when work on the store itself was left undone.
     complete: bool = True
+    # For `Lineage.covered`.
+    covered: Sequence[str] = ()

@@ -1,6 +1,6 @@
 """What a proposer is given and what it returns. All text here is already masked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, Protocol
@@ -9,7 +9,7 @@ from dreamd.consolidation.entries import Entry
 from dreamd.consolidation.host import Host
 from dreamd.consolidation.lineage import Lineage
 from dreamd.consolidation.proposals import Proposal
-from dreamd.contracts.report import Conflict, Evidence, Notice
+from dreamd.contracts.report import Conflict, Evidence, Notice, Rejection
 
 # Who really wrote the text, whatever role it came under. `injected` is system prompts, reminders,
 # recalled memory and pasted documents. Only a `person` is evidence; an `assistant` is for a finding.
@@ -65,6 +65,8 @@ class Brief:
     reviewed: frozenset[str] = frozenset()
     effort: str | None = None
     context_window: int | None = None
+    # Session ids, in the order in which to read them when not all can be read.
+    priority: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,10 @@ class Proposed:
     read_to: Mapping[str, int] = field(default_factory=dict)
     # False when work on the store itself was left for the next dream.
     complete: bool = True
+    # What the proposer itself turned down.
+    rejected: Sequence[Rejection] = ()
+    # When work was left: keys of the parts that were done. The next dream finds them in `Lineage.covered`.
+    covered: Collection[str] = ()
 
 
 class Proposer(Protocol):
