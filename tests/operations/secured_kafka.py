@@ -1,4 +1,4 @@
-"""A broker with one listener for each way of securing it."""
+"""A broker with one listener for each way of securing it. Users who sign in by SASL need ACLs."""
 
 from contextlib import ExitStack, asynccontextmanager
 from types import SimpleNamespace
@@ -8,7 +8,8 @@ from dreamd.embedded.ports import reserved_port
 
 USER, PASSWORD = "dreamd", "correct-horse"
 _PROTOCOLS = {"tls": "SSL", "mutual": "SSL", "sasl": "SASL_SSL", "clear": "SASL_PLAINTEXT"}
-_PLAIN = f'org.apache.kafka.common.security.plain.PlainLoginModule required user_{USER}="{PASSWORD}";'
+_USERS = " ".join(f'user_{name}="{PASSWORD}"' for name in (USER, "sender", "subscriber"))
+_PLAIN = f"org.apache.kafka.common.security.plain.PlainLoginModule required {_USERS};"
 _SCRAM = "org.apache.kafka.common.security.scram.ScramLoginModule required;"
 
 
@@ -24,6 +25,8 @@ async def secured_kafka(folder, certificates):
             "listeners": listeners,
             "advertised.listeners": listeners,
             "listener.security.protocol.map": ",".join(f"{k.upper()}:{v}" for k, v in _PROTOCOLS.items()),
+            "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+            "super.users": "User:ANONYMOUS;User:CN=client",
             "ssl.keystore.type": "PEM",
             "ssl.keystore.location": keystore,
             "ssl.truststore.type": "PEM",

@@ -1,7 +1,11 @@
+import ssl
+
 import pytest
 from pydantic import SecretStr
 
+from dreamd.client import KafkaClient, UnavailableError
 from dreamd.kafka.topics import ensure_topics
+from dreamd.operations.dead_letters import replay_waiting, standing
 from dreamd.operations.doctor import examine
 from dreamd.operations.kafka_checks import check_kafka
 from dreamd.runtime.settings import Settings
@@ -9,7 +13,8 @@ from tests.embedded.processes import started
 from tests.harness.background import Background
 from tests.harness.samples import TIDY
 from tests.harness.stack import SERVICES, running_stack
-from tests.harness.workspace import new_dream_id, output_of, store_input
+from tests.harness.waiting import PATIENCE_SECONDS, eventually
+from tests.operations.acls import grant
 from tests.operations.secured_kafka import PASSWORD, USER, secured_kafka
 
 PROTOCOLS = {
@@ -26,6 +31,7 @@ async def broker(tmp_path_factory, certificates):
     background = Background(secured_kafka(tmp_path_factory.mktemp("secured"), certificates))
     listeners = await background.start()
     await ensure_topics(Settings(kafka_bootstrap_servers=listeners.plain, kafka_partitions=1))
+    await grant(listeners.plain, "dreamd")
     yield listeners
     await background.stop()
 
@@ -47,19 +53,42 @@ def through(broker, certificates):
     return options
 
 
-async def test_a_dream_runs_with_every_service_on_tls_and_scram(broker, through, postgres, consolidator):
+async def test_a_dream_runs_on_tls_and_scram_with_only_the_documented_acls(
+    broker, through, certificates, postgres, consolidator
+):
+    def client(user):
+        return KafkaClient(
+            broker.sasl,
+            workspace=workspace.name,
+            topic_prefix=settings.topic_prefix,
+            timeout=PATIENCE_SECONDS,
+            security_protocol="SASL_SSL",
+            sasl_username=user,
+            sasl_password=PASSWORD,
+            ssl_context=ssl.create_default_context(cafile=certificates.authority.cert),
+        )
+
     secured = through("sasl", sasl_mechanism="SCRAM-SHA-512")
     async with running_stack(broker.plain, postgres, consolidator, services=()) as stack:
+        settings = stack.settings.model_copy(update=secured)
+        await grant(broker.plain, settings.topic_prefix)
         for name in SERVICES:
             await stack.start(name, **secured)
-        workspace, dream_id = await stack.workspace(), new_dream_id()
-        request = {"inputs": [store_input(await workspace.store(TIDY))]}
+        workspace = await stack.workspace()
+        store = await workspace.store(TIDY)
 
-        await workspace.send(workspace.command("requested", dream_id, request))
+        async with client("sender") as sender, client("subscriber") as subscriber:
+            dream = await sender.request(memory_store_id=store)
+            assert (await subscriber.wait(dream.id)).status == "completed"
+            with pytest.raises(UnavailableError, match="ACLs"):
+                await sender.wait(dream.id)
+            with pytest.raises(UnavailableError, match="ACLs"):
+                await subscriber.request(memory_store_id=store)
 
-        assert output_of(await workspace.ended(dream_id))
-        findings = await examine(stack.settings.model_copy(update=secured))
-        assert [finding for finding in findings if finding.status == "problem"] == []
+        await stack.topics.send(b"junk")
+        await eventually(lambda: standing(settings), lambda stand: stand.lag == 1)
+        assert (await replay_waiting(settings)).passed_over == {"unreadable": 1}
+        await eventually(lambda: examine(settings), lambda found: {f.status for f in found} == {"ok"})
 
 
 @pytest.mark.parametrize(

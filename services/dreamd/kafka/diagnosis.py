@@ -15,12 +15,10 @@ from aiokafka.errors import (
 )
 from aiokafka.protocol.metadata import MetadataRequest
 
-from dreamd.kafka.connection import client_options
+from dreamd.kafka.connection import DEADLINE_SECONDS, client_options
 from dreamd.runtime.logs import describe
 from dreamd.runtime.loops import Outage
 from dreamd.runtime.settings import Settings
-
-_KNOCK_SECONDS = 2
 
 
 @asynccontextmanager
@@ -42,7 +40,7 @@ async def _knock(settings: Settings, host: str, port: int) -> str | None:
     options = client_options(settings)
     del options["bootstrap_servers"]
     try:
-        async with asyncio.timeout(_KNOCK_SECONDS):
+        async with asyncio.timeout(DEADLINE_SECONDS):
             connection = await create_conn(host, port, **options)
             try:
                 # A listener that wants SASL lets anyone get this far.

@@ -6,7 +6,6 @@ from typing import Any, get_args
 from dreamd.contracts.messages import Topic, topic_name
 from dreamd.kafka import offsets
 from dreamd.kafka.consumer import group_name
-from dreamd.kafka.diagnosis import explained
 from dreamd.kafka.offsets import Standing
 from dreamd.kafka.topics import admin_client
 from dreamd.operations import dead_letters
@@ -21,7 +20,7 @@ _HIGH_LAG = 5000
 async def check_kafka(settings: Settings) -> list[Finding]:
     names = [topic_name(settings.topic_prefix, topic) for topic in get_args(Topic)]
     try:
-        async with explained(settings), admin_client(settings) as admin:
+        async with admin_client(settings) as admin:
             brokers = len((await admin.describe_cluster())["brokers"])
             existing = set(await admin.list_topics())
             missing = [name for name in names if name not in existing]
