@@ -4,9 +4,14 @@ import asyncio
 
 import structlog
 
+from dreamd.consolidation.encoders import Encoders
 from dreamd.consolidation.engine import Consolidator
 from dreamd.consolidation.learning.proposer import Learner
+from dreamd.consolidation.llm.limits import Limits
+from dreamd.consolidation.llm.proposer import LlmProposer
 from dreamd.consolidation.merging.proposer import Merger
+from dreamd.consolidation.proposer import Proposer
+from dreamd.models.llm.settings import LlmSettings, read_llm_settings
 from dreamd.models.local import load_local_models
 
 __all__ = ["Consolidator", "load_consolidator"]
@@ -14,8 +19,40 @@ __all__ = ["Consolidator", "load_consolidator"]
 log = structlog.get_logger()
 
 
-async def load_consolidator() -> Consolidator:
-    """Downloads the local models on first use. Raises ModelUnavailable, with a message for the operator."""
+async def load_consolidator(llm: LlmSettings | None = None) -> Consolidator:
+    """Downloads the local models on first use. Raises ModelUnavailable, with a message for the operator.
+
+    Without `llm`, the environment says whether there is one.
+    """
+    llm = llm or read_llm_settings()
     models = await asyncio.to_thread(load_local_models)
-    log.info("No LLM is configured, so every tier runs on the local models", models=models.identity)
-    return Consolidator(models, local=[Learner(models), Merger(models)])
+    learner, merger = Learner(models), Merger(models)
+    if not llm.provider:
+        log.info("No LLM is configured, so every tier runs on the local models", models=models.identity)
+        return Consolidator(models, local=[learner, merger])
+    with_llm = await asyncio.to_thread(_llm_tiers, llm, models, learner, merger)
+    return Consolidator(models, local=[learner, merger], with_llm=with_llm)
+
+
+def _llm_tiers(
+    llm: LlmSettings, models: Encoders, learner: Learner, merger: Merger
+) -> dict[str, list[Proposer]]:
+    # The providers' SDKs take seconds to import.
+    from dreamd.models.llm.client import Client
+
+    slots = asyncio.Semaphore(llm.parallel_calls)
+    usual = Client(llm, str(llm.model), slots)
+    strongest = Client(llm, llm.ultimate_model, slots) if llm.ultimate_model else usual
+    limits = Limits(
+        llm.usual_window, llm.context_window, llm.dream_token_cap, llm.parallel_calls, llm.retries
+    )
+    log.info(
+        "The auto and ultimate tiers send text to an LLM",
+        auto=usual.identity,
+        ultimate=strongest.identity,
+        server=llm.base_url.host if llm.base_url else "the provider's own",
+    )
+    return {
+        "auto": [LlmProposer(usual, limits, models, [learner, merger], everything=False)],
+        "ultimate": [LlmProposer(strongest, limits, models, [merger], everything=True)],
+    }

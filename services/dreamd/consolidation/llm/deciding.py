@@ -1,0 +1,82 @@
+"""Decides which of an LLM's suggestions join the draft."""
+
+import asyncio
+from collections.abc import Sequence
+
+from dreamd.consolidation.checks.verdicts import Refused
+from dreamd.consolidation.checks.verification import Verified, verify
+from dreamd.consolidation.encoders import Encoders
+from dreamd.consolidation.llm.calls import Calls
+from dreamd.consolidation.llm.draft import Draft
+from dreamd.consolidation.llm.repeats import drop_repeats
+from dreamd.consolidation.llm.second_look import UNRELIABLE, second_look
+from dreamd.consolidation.llm.sheet import Suggestion
+from dreamd.consolidation.proposals import Add, Proposal, Remove, Replace
+from dreamd.consolidation.proposer import Brief
+from dreamd.contracts.report import Rejection
+
+_RULED_OUT = Refused("instructions", "The instructions rule it out.")
+
+
+class Decisions:
+    """The engine verifies all that is accepted here once more.
+
+    The checks run here first so that nothing builds on a proposal that will fail, no second look is paid for
+    one, and a flood of deletions by the LLM cannot take the local models' changes down with it.
+    """
+
+    def __init__(self, brief: Brief, models: Encoders, calls: Calls, window: int) -> None:
+        self._brief, self._models, self._calls, self._window = brief, models, calls, window
+        self.draft = Draft(brief.entries)
+        self.rejected: list[Rejection] = []
+        # Keys of the work whose suggestions could not get their second look.
+        self.undecided: set[str] = set()
+        self.unreliable = False
+
+    async def start_from(self, local: Sequence[Proposal]) -> None:
+        results = await verify(local, self._brief, self._models)
+        self.rejected += (result.rejection() for result in results if result.refusal)
+        self.draft = await asyncio.to_thread(self.draft.changed, [r for r in results if not r.refusal])
+
+    async def consider(self, suggestions: Sequence[Suggestion]) -> None:
+        if not suggestions:
+            return
+        checked = await self._checked(suggestions)
+        passed = [(suggestion, result) for suggestion, result in checked if not result.refusal]
+        confirmed = await self._confirmed([pair for pair in passed if not isinstance(pair[1].made, Add)])
+        changes = [result for suggestion, result in confirmed if not suggestion.skips]
+        pinned = {result.made.entry.id for result in changes if isinstance(result.made, Replace | Remove)}
+        skipped = {r.made.entry.id for s, r in confirmed if s.skips and isinstance(r.made, Remove)} - pinned
+        for name in sorted(skipped):
+            added = self.draft.written_by[name]
+            self.rejected.append(Verified(added.made, added.proposal, refusal=_RULED_OUT).rejection())
+        draft = await asyncio.to_thread(self.draft.changed, changes, skipped)
+
+        adds = [
+            (s, r)
+            for s, r in passed
+            if isinstance(r.made, Add) and (not s.rewords or s.rewords in draft.entries)
+        ]
+        rewordings = {at: s.rewords for at, (s, _) in enumerate(adds) if s.rewords}
+        new, outdone = await drop_repeats(
+            [r for _, r in adds], rewordings, draft, self._models, self._brief.host
+        )
+        self.draft = await asyncio.to_thread(draft.changed, new, outdone)
+        self.rejected += (result.rejection() for s, result in checked if result.refusal and not s.skips)
+
+    async def _checked(self, suggestions: Sequence[Suggestion]) -> list[tuple[Suggestion, Verified]]:
+        proposals = [*self.draft.proposals, *(one.proposal for one in suggestions if not one.skips)]
+        results = {id(result.made): result for result in await verify(proposals, self._brief, self._models)}
+        return [
+            (one, Verified(one.proposal, one.proposal) if one.skips else results[id(one.proposal)])
+            for one in suggestions
+        ]
+
+    async def _confirmed(self, pairs: list[tuple[Suggestion, Verified]]) -> list[tuple[Suggestion, Verified]]:
+        proposals = [result.made for _, result in pairs if not isinstance(result.made, Add)]
+        verdicts = await second_look(proposals, self._brief, self._calls, self._window)
+        for at, (suggestion, result) in enumerate(pairs):
+            result.refusal = verdicts.get(at)
+            self.unreliable |= result.refusal is UNRELIABLE
+            self.undecided |= set() if at in verdicts else suggestion.keys
+        return [pair for at, pair in enumerate(pairs) if at in verdicts and not verdicts[at]]

@@ -1,0 +1,41 @@
+"""What a report says about work that the LLM left undone."""
+
+from dreamd.consolidation.llm.calls import Setback
+from dreamd.contracts.report import Notice
+
+_LEFT = "What it did not cover is left for the next dream, and those sessions stay unread."
+CAUSES = {
+    "cut_off": "A reply of the LLM was cut off at its token limit. Try a larger context window or less effort.",
+    "refused": "The LLM refused to answer about some text.",
+    "too_long": "A call did not fit the LLM's context window. Lower DREAMD_LLM_CONTEXT_WINDOW.",
+    "malformed": "A reply of the LLM was not the JSON that was asked for.",
+}
+
+UNRELIABLE_MODEL = Notice(
+    code="model_unreliable",
+    message="The LLM misjudged control questions, so merges, replaces and removes that needed its second look"
+    " were rejected. Use a stronger model.",
+)
+EFFORT_IGNORED = Notice(
+    code="effort_ignored",
+    message="The requested effort is not one that this model can be given in this window.",
+)
+
+
+def of_setback(setback: Setback, token_cap: int) -> Notice:
+    if setback == "capped":
+        message = f"The dream reached its cap of {token_cap:,} tokens (DREAMD_LLM_DREAM_TOKEN_CAP). {_LEFT}"
+        return Notice(code="token_cap_reached", message=message)
+    return Notice(code="model_reply_unusable", message=f"{CAUSES[setback]} {_LEFT}")
+
+
+def window_changed(window: int) -> Notice:
+    message = (
+        f"Calls were sized for a context window of {window:,} tokens, the nearest that the settings allow."
+    )
+    return Notice(code="context_window_changed", message=message)
+
+
+def overlong_entries(count: int) -> Notice:
+    message = f"Entries too long for one call were not shown to the LLM: {count}."
+    return Notice(code="entry_too_long", message=message)

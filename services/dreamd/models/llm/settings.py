@@ -1,0 +1,101 @@
+"""The LLM's settings, read from DREAMD_LLM_* variables."""
+
+from typing import Literal, Self
+
+from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from dreamd.consolidation.llm.limits import LEAST_TOKEN_CAP, LEAST_WINDOW
+from dreamd.models.checkpoint import ModelUnavailable
+
+Provider = Literal["anthropic", "openai", "openai-compatible"]
+
+_PREFIX = "DREAMD_LLM_"
+
+
+class LlmSettings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=_PREFIX,
+        env_ignore_empty=True,
+        use_attribute_docstrings=True,
+        frozen=True,
+        str_strip_whitespace=True,
+        hide_input_in_errors=True,
+    )
+
+    provider: Provider | None = None
+    """`anthropic`, `openai` or `openai-compatible`. Unset, no text leaves the machine."""
+    model: str | None = None
+    """The model's name, as the provider spells it."""
+    ultimate_model: str | None = None
+    """A stronger model of the same provider for the `ultimate` tier."""
+    api_key: SecretStr | None = None
+    """Required, except for `openai-compatible`."""
+    base_url: AnyHttpUrl | None = None
+    """Required for `openai-compatible`, where it usually ends in `/v1`. Unset, it is the provider's own."""
+    context_window: int | None = Field(default=None, ge=LEAST_WINDOW)
+    """Tokens in one call, reply included. Unset: 32,768, or 4,096 for `openai-compatible`. Too low repeats the
+    prompt more often; more than the server holds loses calls, or is cut silently."""
+    dream_token_cap: int = Field(default=1_000_000, ge=LEAST_TOKEN_CAP)
+    """Tokens that one dream may use, cached ones included. Too low spreads a backlog over many dreams."""
+    parallel_calls: int = Field(default=4, ge=1, le=256)
+    """Open calls in one worker process, over all its dreams. Too many meet the provider's rate limit."""
+    retries: int = Field(default=4, ge=0, le=100)
+    """Retries in one dream, over all its calls. Too few fail a dream on a hiccup; many hide an outage."""
+    timeout_seconds: float = Field(default=300, gt=0, allow_inf_nan=False)
+    """For one whole call. Too short cuts off a slow model, whose work is billed all the same."""
+    json_schema: bool = True
+    """Whether to have the server enforce the reply's JSON Schema. Turn it off for one that refuses to."""
+
+    @property
+    def usual_window(self) -> int:
+        # Local servers often hold no more unless told to, and some cut a longer prompt without a word.
+        return self.context_window or (4096 if self.provider == "openai-compatible" else 32_768)
+
+    @field_validator("provider", mode="before")
+    @classmethod
+    def _in_any_case(cls, provider: object) -> object:
+        return provider.strip().lower() if isinstance(provider, str) else provider
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        text = key.get_secret_value().strip() if key else ""
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("holds a line break or a character that no key has")
+        return SecretStr(text) if text else None
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_bare(cls, url: AnyHttpUrl | None) -> AnyHttpUrl | None:
+        if url and (url.username or url.password or url.query or url.fragment):
+            raise ValueError(f"takes no user, password or query; a key goes in {_PREFIX}API_KEY")
+        return url
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        given = [name for name in ("model", "ultimate_model", "api_key", "base_url") if getattr(self, name)]
+        if not self.provider:
+            if given:
+                raise ValueError(
+                    f"{_PREFIX}{given[0].upper()} is set, so {_PREFIX}PROVIDER must be too:"
+                    " anthropic, openai or openai-compatible"
+                )
+            return self
+        needed = ("model", "base_url" if self.provider == "openai-compatible" else "api_key")
+        if missing := [f"{_PREFIX}{name.upper()}" for name in needed if name not in given]:
+            raise ValueError(f"{_PREFIX}PROVIDER is {self.provider}, so {' and '.join(missing)} must be set")
+        return self
+
+
+def read_llm_settings() -> LlmSettings:
+    """Raises ModelUnavailable with one line, which names variables and never their values."""
+    try:
+        return LlmSettings()
+    except ValidationError as error:
+        faults = (
+            "".join(f"{_PREFIX}{str(name).upper()}: " for name in fault["loc"][:1])
+            + fault["msg"].removeprefix("Value error, ")
+            for fault in error.errors()
+        )
+        raise ModelUnavailable("; ".join(faults)) from None

@@ -1,0 +1,69 @@
+"""Dreams in this process, through the real client and the real local models, against the fake server."""
+
+from dataclasses import dataclass
+
+from benchmarks.fake_llm import FakeLlm
+from benchmarks.quality.host import ScoringHost
+from dreamd.consolidation.lineage import Lineage
+from dreamd.consolidation.material import Material
+from dreamd.consolidation.outcome import conclude
+from dreamd.lifecycle.usage import total
+from dreamd.models.llm.settings import LlmSettings
+from dreamd.worker.consolidator import load_consolidator
+
+PROFILE = {"profile.md": "# Profile\n\n- Lives in Lisbon\n"}
+
+
+class _Results(dict):
+    """The local models' results, shared by all tests."""
+
+    def __bool__(self):
+        return True
+
+    def read(self, keys):
+        return {key: self[key] for key in keys if key in self}
+
+    write = dict.update
+
+
+_RESULTS = _Results()
+
+
+@dataclass
+class Dreamer:
+    server: FakeLlm
+    provider: str
+    host: ScoringHost | None = None
+
+    async def consolidator(self, **settings):
+        variables = self.server.environment(self.provider)
+        given = {name.removeprefix("DREAMD_LLM_").lower(): value for name, value in variables.items()}
+        # Every field is given, so that none comes from the environment of whoever runs the tests.
+        defaults = {name: field.default for name, field in LlmSettings.model_fields.items()}
+        return await load_consolidator(LlmSettings(**defaults | given | settings))
+
+    async def dream(self, files, *conversations, settings=None, lineage=None, host=None, **request):
+        consolidator = await self.consolidator(**settings or {})
+        self.host = host or new_host()
+        material = Material(files, lineage or Lineage(), conversations, **{"tier": "ultimate"} | request)
+        return conclude(await consolidator.plan(material, self.host), files, material.lineage)
+
+    def usage(self):
+        """Of the last dream's LLM."""
+        return total([share for share in self.host.spent() if not share.local])
+
+
+def new_host():
+    return ScoringHost(_RESULTS)
+
+
+def notices(outcome):
+    return [notice.code for notice in outcome.notices]
+
+
+def text_of(outcome):
+    return "".join(outcome.files.values())
+
+
+def tokens_of(usage):
+    return sum(usage.model_dump().values())
