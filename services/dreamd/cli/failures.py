@@ -89,10 +89,11 @@ def _explanation(error: BaseException) -> str | None:
 
     from dreamd.embedded.errors import EmbeddedError
     from dreamd.models.checkpoint import ModelUnavailable
+    from dreamd.postgres.migrate import NewerDatabase
     from dreamd.runtime.loops import Outage
 
     match error:
-        case EmbeddedError() | ModelUnavailable():
+        case EmbeddedError() | ModelUnavailable() | NewerDatabase():
             return str(error)
         case Outage():
             return f"cannot use {error}"

@@ -3,5 +3,17 @@
 from dreamd.client._errors import DreamdError, RefusedError, UnavailableError
 from dreamd.client._http import Client
 from dreamd.client._kafka import KafkaClient
+from dreamd.contracts.dreams import Dream, Model
+from dreamd.contracts.policy import DreamPolicy, Window
 
-__all__ = ["Client", "DreamdError", "KafkaClient", "RefusedError", "UnavailableError"]
+__all__ = [
+    "Client",
+    "Dream",
+    "DreamPolicy",
+    "DreamdError",
+    "KafkaClient",
+    "Model",
+    "RefusedError",
+    "UnavailableError",
+    "Window",
+]
