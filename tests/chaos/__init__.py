@@ -1,0 +1,1 @@
+"""Real processes under faults, and a check of what their clients were told. See docs/chaos.md."""

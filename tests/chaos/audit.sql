@@ -1,0 +1,47 @@
+-- Notes which process wrote what, as no client can see that. Each names itself in its connection's URL.
+
+CREATE SCHEMA chaos;
+
+CREATE TABLE chaos.dream_writes (
+    seq      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    dream_id text NOT NULL,
+    process  text NOT NULL,
+    kind     text NOT NULL,
+    attempts integer NOT NULL  -- that this write used up
+);
+CREATE INDEX ON chaos.dream_writes (dream_id, seq);
+
+CREATE FUNCTION chaos.note_dream_write() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO chaos.dream_writes (dream_id, process, kind, attempts)
+    VALUES (NEW.id, current_setting('chaos.process'),
+            CASE WHEN OLD.status = 'pending' AND NEW.status = 'completed' THEN 'start'  -- settled: needs no lease
+                 WHEN NEW.claim = OLD.claim THEN 'write'
+                 WHEN NEW.lease_until IS NULL THEN 'release'
+                 WHEN OLD.status = 'pending' THEN 'start'
+                 WHEN OLD.lease_until IS NULL THEN 'handover'
+                 ELSE 'takeover' END,
+            NEW.lost_leases - OLD.lost_leases);
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER chaos AFTER UPDATE ON dreams FOR EACH ROW
+WHEN (current_setting('chaos.process', true) LIKE 'worker%') EXECUTE FUNCTION chaos.note_dream_write();
+
+CREATE VIEW chaos.holders AS
+SELECT d.id AS dream_id, last.process FROM dreams d, LATERAL (
+    SELECT process, kind FROM chaos.dream_writes WHERE dream_id = d.id AND kind <> 'write' ORDER BY seq DESC LIMIT 1) last
+WHERE d.status = 'running' AND last.kind <> 'release';
+
+-- Stores whose files a worker touched in any transaction but the one that made them.
+CREATE TABLE chaos.touched_stores (store_id text NOT NULL);
+
+CREATE FUNCTION chaos.note_file_write() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO chaos.touched_stores
+    SELECT id FROM stores WHERE id = coalesce(NEW.store_id, OLD.store_id) AND created_at <> now();
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER chaos AFTER INSERT OR UPDATE OR DELETE ON memories FOR EACH ROW
+WHEN (current_setting('chaos.process', true) LIKE 'worker%') EXECUTE FUNCTION chaos.note_file_write();

@@ -1,0 +1,131 @@
+"""Each fault lands on work in flight, and returns once it has been lifted."""
+
+import asyncio
+import signal
+from contextlib import asynccontextmanager
+from functools import partial
+from uuid import uuid4
+
+from tests.chaos.cluster import REPLICAS, TUNING, until
+from tests.chaos.launcher import HOLD, POISON
+from tests.harness.workspace import store_input
+
+
+class Faults:
+    def __init__(self, cluster, client, store_id, random):
+        self._cluster, self._client, self._random = cluster, client, random
+        self._history = client.history
+        self._request = {"inputs": [store_input(store_id)]}
+        self.by_name = {
+            **{f"kill {name}": partial(self._kill, name) for name in ("api", "commands", "projector")},
+            "kill worker": self._kill_worker,
+            "kill kafka": partial(self._kill_server, cluster.kafka),
+            "kill postgres": partial(self._kill_server, cluster.postgres),
+            "freeze worker": self._freeze_worker,
+            **{f"freeze {name}": partial(self._freeze, name) for name in ("commands", "projector")},
+            "cut commits": self._cut_commits,
+            "stop worker": self._stop_worker,
+            "rolling restart": self._rolling_restart,
+            "poison dream": self._poison,
+        }
+
+    async def inject(self, name):
+        """Returns how many dreams were running when it began. One is held there, so that there is always one."""
+        gate = self._cluster.folder / f"{HOLD}{uuid4().hex}"
+        gate.write_text("")
+        self._gate, self._held = gate, await self._client.request(self._request | {"instructions": gate.name})
+        await self._holder()
+        ((running,),) = await self._cluster.sql("SELECT count(*) FROM dreams WHERE status = 'running'")
+        await self.by_name[name]()
+        gate.write_text("all")
+        return running
+
+    async def _holder(self, other_than=None):
+        """The live worker that runs the held dream."""
+
+        async def find():
+            rows = await self._cluster.sql(
+                "SELECT process FROM chaos.holders WHERE dream_id = $1", self._held
+            )
+            names = {name for (name,) in rows} - {other_than}
+            return next((worker for worker in self._cluster.of("worker") if worker.name in names), None)
+
+        return await until(f"a worker to take {self._held}", find)
+
+    async def _some(self, service):
+        replica = self._random.choice(self._cluster.of(service))
+        await self._cluster.ready(replica)
+        return replica
+
+    async def _end(self, replica, number):
+        name = replica.name
+        replica.send(number)
+        await until(f"{name} to end", lambda: replica.name != name)
+        return name
+
+    async def _kill(self, service):
+        await self._end(await self._some(service), signal.SIGKILL)
+
+    async def _kill_worker(self):
+        await self._holder(other_than=await self._end(await self._holder(), signal.SIGKILL))
+
+    async def _kill_server(self, server):
+        await server.kill()
+        await asyncio.sleep(self._random.uniform(0, TUNING["lease_seconds"]))
+        await server.start()
+
+    @asynccontextmanager
+    async def _frozen(self, replica):
+        replica.send(signal.SIGSTOP)
+        yield
+        replica.send(signal.SIGCONT)
+
+    async def _freeze(self, service):
+        async with self._frozen(await self._some(service)):
+            await asyncio.sleep(TUNING["kafka_session_seconds"] + 2)
+
+    async def _freeze_worker(self):
+        """It wakes with a result in hand, while the dream still runs on the worker that took it over."""
+        worker = await self._holder()
+        async with self._frozen(worker):
+            await self._holder(other_than=worker.name)
+            self._gate.write_text(worker.name)
+        await until(f"{worker.name} to wake", lambda: self._held in worker.log.read_text())
+        await asyncio.sleep(0.5)
+
+    async def _cut_commits(self):
+        proxies = self._cluster.proxies.values()
+        for proxy in proxies:
+            proxy.cuts.extend(self._random.sample(["before", "after"] * 3, 6))
+        self._history.counts["connections cut at commit"] += sum(len(proxy.cuts) for proxy in proxies)
+        await until("the commits", lambda: not any(proxy.cuts for proxy in proxies))
+
+    async def _stop(self, replica):
+        await self._cluster.ready(replica)
+        name = await self._end(replica, signal.SIGTERM)
+        left = await self._cluster.sql("SELECT dream_id FROM chaos.holders WHERE process = $1", name)
+        self._history.abandoned += [dream_id for (dream_id,) in left]
+
+    async def _stop_worker(self):
+        await self._stop(await self._holder())
+
+    async def _rolling_restart(self):
+        async def roll(service):
+            for replica in self._cluster.of(service):
+                await self._stop(replica)
+                await self._cluster.ready(replica)
+
+        await asyncio.gather(*map(roll, REPLICAS))
+
+    async def _poison(self):
+        """The held dream is its neighbour for as long as it lasts."""
+        dream_id = await self._client.request(self._request | {"instructions": POISON})
+        await until("the poison dream to end", lambda: self._client.ended(dream_id))
+
+
+def schedule(names, count, random):
+    """Each kind once in a shuffled round, before any comes again."""
+    chosen = []
+    while len(chosen) < count:
+        chosen += random.sample(sorted(names), len(names))
+    return chosen[:count]
