@@ -18,7 +18,7 @@ _JOB, _NAME = 0x64726D01, 0x64726D02
 
 # KEY SHARE only keeps the row from being erased, and NO KEY UPDATE only keeps other writers out.
 # So a request for a dream never waits for a write, and no dream is created on what is being erased.
-RowLock = Literal["KEY SHARE", "NO KEY UPDATE", "UPDATE"]
+RowLock = Literal["KEY SHARE", "NO KEY UPDATE", "NO KEY UPDATE SKIP LOCKED", "UPDATE"]
 Job = Literal["migrate", "relay", "retention"]
 
 

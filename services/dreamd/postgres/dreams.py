@@ -81,7 +81,8 @@ async def update(conn: Connection, states: Sequence[DreamState]) -> None:
     await conn.execute(
         """WITH saved AS (
                UPDATE dreams d SET status = s.status, version = s.version, dream = s.dream,
-                                   usage_by_model = s.usage_by_model, ended_at = s.ended_at
+                                   usage_by_model = s.usage_by_model, ended_at = s.ended_at,
+                                   started_at = coalesce(started_at, CASE s.status WHEN 'completed' THEN now() END)
                FROM unnest($1::text[], $2::text[], $3::int[], $4::text[], $5::text[], $6::timestamptz[])
                     s (id, status, version, dream, usage_by_model, ended_at)
                WHERE d.id = s.id RETURNING d.id, d.ended_at)

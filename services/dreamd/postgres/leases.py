@@ -4,8 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import asyncpg
-
 from dreamd.lifecycle.state import DreamState
 from dreamd.postgres.connection import Connection, columns
 from dreamd.postgres.dreams import STATE, state_of
@@ -35,16 +33,6 @@ class Beat(NamedTuple):
     usage_by_model: str | None
 
 
-_CLAIM = (
-    f"d.id, d.claim, d.lost_leases, extract(epoch FROM now() - d.started_at)::float8 AS seconds_run, {STATE}"
-)
-
-
-def _claim_of(row: asyncpg.Record) -> Claim:
-    lease = Lease(row["id"], row["claim"])
-    return Claim(lease, state_of(row), row["lost_leases"], row["seconds_run"], bool(row.get("expired")))
-
-
 async def waiting_workspaces(conn: Connection) -> list[tuple[str, int]]:
     """Those with pending dreams and no pause, the longest wait first, each with its number of running ones."""
     rows = await conn.fetch(
@@ -61,22 +49,31 @@ async def waiting_workspaces(conn: Connection) -> list[tuple[str, int]]:
     return [(workspace, running) for workspace, running in rows]
 
 
-async def claim_pending(conn: Connection, shares: Mapping[str, int], seconds: float) -> list[Claim]:
-    """The oldest of each workspace, up to its share. The caller starts them in the same transaction."""
-    if not shares:
+async def lock_pending(conn: Connection, most: Mapping[str, int]) -> list[DreamState]:
+    """The oldest of each workspace that no one else has locked, oldest first."""
+    if not most:
         return []
     rows = await conn.fetch(
-        f"""WITH chosen AS MATERIALIZED (
-                SELECT id FROM unnest($1::text[], $2::int[]) s (workspace, share), LATERAL (
-                    SELECT id FROM dreams WHERE status = 'pending' AND workspace = s.workspace
-                    ORDER BY seq LIMIT s.share FOR UPDATE SKIP LOCKED) oldest)
-            UPDATE dreams d SET claim = claim + 1, started_at = now(), lease_until = now() + $3 * interval '1s'
-            FROM chosen WHERE d.id = chosen.id RETURNING {_CLAIM}""",
-        list(shares),
-        list(shares.values()),
+        f"""SELECT oldest.* FROM unnest($1::text[], $2::int[]) w (workspace, most), LATERAL (
+                SELECT d.seq, {STATE} FROM dreams d WHERE status = 'pending' AND workspace = w.workspace
+                ORDER BY seq LIMIT w.most FOR UPDATE SKIP LOCKED) oldest ORDER BY seq""",
+        *columns(most.items()),
+    )
+    return [state_of(row) for row in rows]
+
+
+async def grant(conn: Connection, starting: Sequence[DreamState], seconds: float) -> list[Claim]:
+    """First leases. The dreams must be locked."""
+    if not starting:
+        return []
+    rows = await conn.fetch(
+        """UPDATE dreams SET claim = claim + 1, started_at = now(), lease_until = now() + $2 * interval '1s'
+           WHERE id = ANY($1) RETURNING id, claim""",
+        [state.dream.id for state in starting],
         seconds,
     )
-    return [_claim_of(row) for row in rows]
+    granted = {row["id"]: Lease(*row) for row in rows}
+    return [Claim(granted[state.dream.id], state, lost_leases=0, seconds_run=0) for state in starting]
 
 
 async def take_over(
@@ -91,14 +88,15 @@ async def take_over(
                 ORDER BY started_at LIMIT $4 FOR UPDATE SKIP LOCKED)
             UPDATE dreams d SET claim = claim + 1, lost_leases = lost_leases + expired::int,
                                 lease_until = now() + $5 * interval '1s'
-            FROM chosen WHERE d.id = chosen.id RETURNING expired, {_CLAIM}""",
+            FROM chosen WHERE d.id = chosen.id
+            RETURNING d.id, claim, lost_leases, extract(epoch FROM now() - started_at)::float8, expired, {STATE}""",
         list(own),
         lost_leases.start,
         lost_leases.stop,
         limit,
         seconds,
     )
-    return [_claim_of(row) for row in rows]
+    return [Claim(Lease(*row[:2]), state_of(row), *row[2:5]) for row in rows]
 
 
 async def lock_held(conn: Connection, leases: Sequence[Lease]) -> list[DreamState]:

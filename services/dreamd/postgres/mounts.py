@@ -29,7 +29,7 @@ async def targets(conn: Connection, pairs: Collection[Pair], *, lock: RowLock) -
         f"""SELECT m.workspace, m.identity_id, m.template_id, store_id, revision FROM mounts m
             JOIN unnest($1::text[], $2::text[], $3::text[]) p (workspace, identity_id, template_id)
             USING (workspace, identity_id, template_id)
-            ORDER BY 1, 2, 3 FOR {lock} OF m""",
+            ORDER BY 1, 2, 3 FOR {lock}""",
         *columns(pairs),
     )
     found = (Target(row["store_id"], Pair(*row[:3]), row["revision"]) for row in rows if row["store_id"])

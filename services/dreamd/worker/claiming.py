@@ -3,19 +3,29 @@
 import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
+from dreamd.consolidation.engine import Consolidator
 from dreamd.handling.recording import record
 from dreamd.lifecycle import decisions
+from dreamd.lifecycle.state import Transition
 from dreamd.postgres import leases
 from dreamd.postgres.connection import Connection
 from dreamd.postgres.leases import Claim
 from dreamd.runtime.settings import Settings
+from dreamd.worker.settled import complete_settled
 
 # A dream that kills its worker takes its neighbours' leases with it. From this many lost leases on,
 # a dream runs apart from others like it, so only the guilty one goes on losing attempts.
 _SUSPECT_AFTER = 2
 _NO_LIMIT = 2**31 - 1
+# Enough to spread a transaction's cost thin, and few enough that a newcomer hardly waits for it.
+_LOOK_AHEAD = 200
+
+
+class Round(NamedTuple):
+    claims: list[Claim]
+    ended: list[Transition]
 
 
 def fair_shares(
@@ -38,8 +48,19 @@ def fair_shares(
     return shares
 
 
-async def claim(conn: Connection, settings: Settings, held: Sequence[Claim], take_over: bool) -> list[Claim]:
-    """Call in a transaction. Dreams that others left come before new ones."""
+async def claim(
+    conn: Connection,
+    settings: Settings,
+    held: Sequence[Claim],
+    consolidator: Consolidator | None,
+    *,
+    take_over: bool,
+    look_ahead: bool,
+) -> Round:
+    """Call in a transaction. Dreams that others left come before new ones.
+
+    Given a consolidator, settled dreams end here and need no slot. `look_ahead` seeks them past the free slots.
+    """
     taken = await _take_over(conn, settings, held) if take_over else []
     held = [*held, *taken]
     shares = fair_shares(
@@ -48,10 +69,22 @@ async def claim(conn: Connection, settings: Settings, held: Sequence[Claim], tak
         settings.worker_slots - len(held),
         settings.worker_slots,
     )
-    pending = await leases.claim_pending(conn, shares, settings.lease_seconds)
-    started = [transition for claim in pending for transition in decisions.start(claim.state)]
-    await record(conn, started)
-    return taken + [replace(claim, state=start.state) for claim, start in zip(pending, started, strict=True)]
+    ahead = _LOOK_AHEAD // len(shares) if look_ahead and shares else 0
+    pending = await leases.lock_pending(conn, {name: max(share, ahead) for name, share in shares.items()})
+    starts = [transition for state in pending for transition in decisions.start(state)]
+    ended = (
+        await complete_settled(conn, [start.state for start in starts], consolidator) if consolidator else []
+    )
+    chosen = {transition.state.dream.id for transition in ended}
+    to_run = []
+    for state in (start.state for start in starts):
+        if state.dream.id not in chosen and shares[state.workspace] > 0:
+            shares[state.workspace] -= 1
+            chosen.add(state.dream.id)
+            to_run.append(state)
+    granted = await leases.grant(conn, to_run, settings.lease_seconds)
+    await record(conn, [start for start in starts if start.state.dream.id in chosen] + ended)
+    return Round(taken + granted, ended)
 
 
 async def _take_over(conn: Connection, settings: Settings, held: Sequence[Claim]) -> list[Claim]:

@@ -4,25 +4,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from dreamd.consolidation.engine import Consolidator
-from dreamd.consolidation.lineage import settled_mark
 from dreamd.consolidation.outcome import Outcome
-from dreamd.contracts.dreams import DreamError, named_sessions
+from dreamd.contracts.dreams import DreamError
 from dreamd.contracts.report import Notice, Report
 from dreamd.contracts.usage import ModelUsage
 from dreamd.handling.recording import record, record_remounts
 from dreamd.handling.snapshots import Snapshot, snapshot_of
 from dreamd.handling.stores import with_files
 from dreamd.lifecycle import decisions, failures
-from dreamd.lifecycle.state import DreamState, Pair, Transition
-from dreamd.postgres import dreams, leases, memories, reading, reports, stores
+from dreamd.lifecycle.state import DreamState, Transition
+from dreamd.postgres import dreams, leases, memories, reports, stores
 from dreamd.postgres.connection import Connection, in_thread
 from dreamd.postgres.leases import Lease
 from dreamd.postgres.mounts import Remount
 from dreamd.postgres.reports import StoredReport
 from dreamd.postgres.stores import Derived, StoreHead
 from dreamd.runtime.ids import new_id, now
-from dreamd.worker.inputs import lock_input, lock_inputs
+from dreamd.worker.inputs import lock_input
 from dreamd.worker.run import Interrupted
 
 
@@ -44,50 +42,6 @@ async def lock_running(conn: Connection, lease: Lease) -> DreamState:
     raise Interrupted
 
 
-async def complete_settled(
-    conn: Connection, held: Sequence[Lease], consolidator: Consolidator
-) -> list[Transition]:
-    """Complete, all at once and without loading any text, those dreams that have nothing new to work on."""
-    states = [
-        state
-        for state in await leases.lock_held(conn, held)
-        if state.dream.status == "running" and not named_sessions(state.dream.inputs)
-    ]
-    heads = await lock_inputs(conn, states)
-    states = [state for state, head in zip(states, heads, strict=True) if isinstance(head, StoreHead)]
-    settled = await reading.settled_stores(conn, [state.target.store_id for state in states])
-    states = [
-        state for state in states if _is_settled(state, settled.get(state.target.store_id), consolidator)
-    ]
-    unread = await reading.unread_sessions(conn, states)
-    # Of two dreams on one pair only one can swap its Default Memory. The other goes on, to fail.
-    winners: dict[Pair | str, DreamState] = {}
-    for state in states:
-        if state.dream.id not in unread:
-            winners.setdefault(state.target.pair or state.dream.id, state)
-    if not winners:
-        return []
-    outputs = await _make_outputs(conn, list(winners.values()))
-    await memories.copy(conn, [(state.target.store_id, output) for state, output in outputs])
-    written, ended = [], []
-    for state, output in outputs:
-        report = Report(
-            input_memory_store_id=state.target.store_id,
-            usage_by_model=list(state.usage_by_model),
-            notices=consolidator.standing_notices(state.dream.model.id),
-        )
-        written.append(StoredReport(state.dream.id, output, report, {}))
-        ended += decisions.complete(state, output, (), now())
-    await reports.save(conn, written)
-    await record(conn, ended)
-    return ended
-
-
-def _is_settled(state: DreamState, store: reading.Settled | None, consolidator: Consolidator) -> bool:
-    recipe = consolidator.recipe(state.dream.model.id, state.dream.instructions)
-    return store is not None and store.mark == settled_mark(recipe, store.digests)
-
-
 async def complete(conn: Connection, lease: Lease, result: Result) -> list[Transition]:
     state = decisions.with_usage(await lock_running(conn, lease), result.usage_by_model)
     head = await lock_input(conn, state)
@@ -97,7 +51,7 @@ async def complete(conn: Connection, lease: Lease, result: Result) -> list[Trans
         base = await snapshot_of(conn, head)
         outcome = await in_thread(conn, partial(result.conclude_on, base))
     if base.memories or outcome.files:
-        ((_, output),) = await _make_outputs(conn, [state])
+        ((_, output),) = await make_outputs(conn, [state])
         touched = await _fill(
             conn, output, base, outcome, base_is_current=head.revision == base.head.revision
         )
@@ -120,7 +74,7 @@ async def complete(conn: Connection, lease: Lease, result: Result) -> list[Trans
     return ended
 
 
-async def _make_outputs(conn: Connection, states: Sequence[DreamState]) -> list[tuple[DreamState, str]]:
+async def make_outputs(conn: Connection, states: Sequence[DreamState]) -> list[tuple[DreamState, str]]:
     """A store for each dream, as yet without files. A pair's takes the place of its Default Memory."""
     outputs = [(state, new_id("memstore")) for state in states]
     await stores.derive(

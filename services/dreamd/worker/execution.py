@@ -41,28 +41,16 @@ class Executor:
     consolidator: Consolidator
     relay: Alarm
 
-    async def complete_settled(self, runs: Sequence[Run]) -> set[str]:
-        """Returns the ids of the dreams that needed no work."""
-        held = [run.lease for run in runs if run.claim.lost_leases < self.settings.max_attempts]
-        try:
-            ended = await self._transact(completion.complete_settled, held, self.consolidator) if held else []
-        except Exception:
-            # Each then goes the long way, alone, where a fault can fail no other.
-            log.exception("a batch of dreams could not be completed")
-            return set()
-        self._count(ended)
-        return {transition.state.dream.id for transition in ended}
-
     async def execute(self, run: Run) -> None:
         state = run.claim.state
         structlog.contextvars.bind_contextvars(dream_id=state.dream.id, traceparent=state.traceparent)
         try:
             try:
-                self._count(await self._transact(completion.complete, run.lease, await self._work(run)))
+                self.count(await self._transact(completion.complete, run.lease, await self._work(run)))
             except Interrupted:
                 raise
             except Exception as error:
-                self._count(await self._transact(completion.fail, run.lease, _error_of(error), run.spent()))
+                self.count(await self._transact(completion.fail, run.lease, _error_of(error), run.spent()))
         except Interrupted:
             log.info("dream interrupted")
             await self._transact(completion.let_go, run.lease, run.spent())
@@ -90,7 +78,7 @@ class Executor:
         """Safe to repeat after a commit whose answer was lost, because each of ours is fenced."""
         return await despite_outages("dream", lambda: self.database.transact(work, *args, **kwargs))
 
-    def _count(self, ended: Sequence[Transition]) -> None:
+    def count(self, ended: Sequence[Transition]) -> None:
         if ended:
             self.relay.ring()
         for transition in ended:

@@ -11,7 +11,7 @@ from dreamd.handling.snapshots import Snapshot, snapshot_of
 from dreamd.lifecycle import failures
 from dreamd.lifecycle.state import DreamState
 from dreamd.postgres import mounts, reading, stores
-from dreamd.postgres.connection import Connection
+from dreamd.postgres.connection import Connection, RowLock
 from dreamd.postgres.stores import StoreHead
 
 
@@ -30,11 +30,13 @@ class Loaded:
     notices: Sequence[Notice]
 
 
-async def lock_inputs(conn: Connection, states: Sequence[DreamState]) -> list[StoreHead | DreamError]:
+async def lock_inputs(
+    conn: Connection, states: Sequence[DreamState], lock: RowLock = "NO KEY UPDATE"
+) -> list[StoreHead | DreamError]:
     """Each dream's input store, or why it cannot complete. This is the compare of the compare-and-swap."""
     pairs = {state.target.pair for state in states if state.target.pair}
-    mounted = await mounts.targets(conn, pairs, lock="NO KEY UPDATE")
-    heads = await stores.heads(conn, {state.target.store_id for state in states}, lock="NO KEY UPDATE")
+    mounted = await mounts.targets(conn, pairs, lock=lock)
+    heads = await stores.heads(conn, {state.target.store_id for state in states}, lock=lock)
     return [
         failures.MEMORY_CHANGED
         if target.pair and mounted.get(target.pair) != target

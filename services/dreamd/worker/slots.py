@@ -2,9 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Coroutine, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import partial
 
 import structlog
 
@@ -14,7 +13,7 @@ from dreamd.runtime import metrics
 from dreamd.runtime.ids import new_id
 from dreamd.runtime.loops import Alarm, Outage, stop
 from dreamd.worker import completion
-from dreamd.worker.claiming import claim
+from dreamd.worker.claiming import Round, claim
 from dreamd.worker.execution import Executor
 from dreamd.worker.run import Run
 
@@ -38,6 +37,8 @@ class Slots:
         self._tasks: set[asyncio.Task[None]] = set()
         self._claiming = asyncio.Lock()
         self._next_takeover = 0.0
+        # Most dreams of the last round were settled, as in a nightly sweep.
+        self._sweeping = False
 
     async def fill(self) -> None:
         """One round of claiming, then a wait for a reason to try again."""
@@ -47,29 +48,37 @@ class Slots:
         await self.pending_alarm.wait(_POLL_SECONDS)
 
     async def _claim(self) -> None:
+        claims, ended = await self._round()
+        self._executor.count(ended)
+        self._sweeping = len(ended) > len(claims)
+        if claims or ended:
+            self._executor.relay.ring()
+            # A workspace may have had fewer dreams than its share, which leaves room for another's.
+            self.pending_alarm.ring()
+        for claimed in claims:
+            run = Run(
+                claimed, self._database, self._executor.consolidator.uses_llm(claimed.state.dream.model.id)
+            )
+            self._runs[run.lease] = run
+            metrics.WORKER_DREAMS.inc()
+            metrics.LEASE_EXPIRIES.inc(claimed.expired)
+            task = asyncio.create_task(self._execute(run))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    async def _round(self) -> Round:
         if take_over := time.monotonic() >= self._next_takeover:
             self._next_takeover = time.monotonic() + _POLL_SECONDS
         held = [run.claim for run in self._runs.values()]
-        claims = await self._database.transact(claim, self._settings, held, take_over)
-        if not claims:
-            return
-        uses_llm = self._executor.consolidator.uses_llm
-        runs = [Run(claimed, self._database, uses_llm(claimed.state.dream.model.id)) for claimed in claims]
-        self._runs.update((run.lease, run) for run in runs)
-        metrics.WORKER_DREAMS.inc(len(runs))
-        metrics.LEASE_EXPIRIES.inc(sum(claimed.expired for claimed in claims))
-        self._executor.relay.ring()
-        # A workspace may have had fewer dreams than its share, which leaves room for another's.
-        self.pending_alarm.ring()
-        self._spawn(self._begin(runs))
-
-    async def _begin(self, runs: Sequence[Run]) -> None:
-        completed = await self._executor.complete_settled(runs)
-        for run in runs:
-            if run.lease.dream_id in completed:
-                self._free(run)
-            else:
-                self._spawn(self._execute(run))
+        attempt = partial(self._database.transact, claim, self._settings, held, take_over=take_over)
+        try:
+            return await attempt(self._executor.consolidator, look_ahead=self._sweeping)
+        except Outage:
+            raise
+        except Exception:
+            # Each then goes the long way, alone, where a fault can fail no other.
+            log.exception("a batch of dreams could not be completed")
+            return await attempt(None, look_ahead=False)
 
     async def _execute(self, run: Run) -> None:
         try:
@@ -79,11 +88,6 @@ class Slots:
             log.exception("a dream could not be ended")
         finally:
             self._free(run)
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
     def _free(self, run: Run) -> None:
         del self._runs[run.lease]
