@@ -146,7 +146,7 @@ def list_letters(
 @letters.command()
 def replay(
     ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]...", help="Ids from `list`. Default: all that wait.")
+        list[str] | None, typer.Argument(metavar="ID", help="Ids from `list`. Default: all that wait.")
     ] = None,
     as_json: JsonOption = False,
     data: DataOption = None,

@@ -94,7 +94,7 @@ def _paused(found: Symptoms) -> Finding:
         "paused",
         "warning",
         f"Paused: {', '.join(paused[:_WORKSPACES_NAMED])}{more}.",
-        "Their dreams stay pending until `POST /queue/resume` is called with the workspace's key.",
+        "Their dreams stay pending until `dreamd queue resume` is run with the workspace's key.",
     )
 
 
