@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from dreamd.contracts.report import Change
 from dreamd.contracts.usage import Usage
 from dreamd.postgres.overviews import DreamOverview
 from dreamd.runtime.ids import now
@@ -29,6 +30,12 @@ def tokens(usage: Usage) -> str:
 def utc(moment: datetime) -> str:
     moment = moment.astimezone(UTC)
     return f"{moment.day} {moment:%b %Y, %H:%M:%S} UTC"
+
+
+def gist(change: Change) -> str:
+    """Tells one Undo button from the next for someone who hears the page."""
+    text = next((text for edit in change.edits for text in (edit.after, edit.before) if text.strip()), "")
+    return " ".join([change.op, *text[:80].split()])
 
 
 def duration(overview: DreamOverview) -> str:

@@ -48,6 +48,7 @@ _templates.globals.update(
 _templates.filters.update(
     counted=formats.counted,
     duration=formats.duration,
+    gist=formats.gist,
     language=writing.language,
     number=formats.number,
     size=formats.size,

@@ -25,6 +25,10 @@ _LABELS = {
     "instructions": "Instructions",
     "model": "Model",
 }
+_ADVICE = {
+    "default_memory_not_found": "This pair has no memory yet. Check both names, or import a session for it.",
+    "memory_store_not_found": "No store has this id. Pick one from the list, or copy its id from its page.",
+}
 
 
 async def _form(visit: Visit, given: dict[str, str], problem: str = "", status: int = 200) -> Response:
@@ -78,5 +82,6 @@ async def start_dream(visit: Visit) -> Response:
             Command(visit.workspace, dream_id, request, visit.request.scope["traceparent"])
         )
     except Refused as refused:
-        return await _form(visit, visit.form, refused.refusal.message, HTTP_STATUS[refused.refusal.type])
+        problem = _ADVICE.get(refused.refusal.code or "", refused.refusal.message)
+        return await _form(visit, visit.form, problem, HTTP_STATUS[refused.refusal.type])
     return see(link("dreams", dream_id))
