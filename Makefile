@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: help install demo run test test-install test-llm test-restore chaos test-checker fuzz lint schemas quality constraints
+.PHONY: help install demo run test test-install test-llm test-restore chaos test-checker fuzz lint schemas quality bench constraints
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -57,6 +57,9 @@ schemas: install ## Generate schemas/ from the code
 
 quality: install ## Score consolidation; ARGS goes to the benchmark
 	$(BIN)/python -m benchmarks.quality $(ARGS)
+
+bench: install ## Measure speed beside other job engines (about 20 minutes); ARGS goes to the benchmark
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 # One resolution for every supported Python and platform, which pip cannot make. ARGS=--upgrade moves the pins.
 constraints: ## Pin the dependencies again, after a change to pyproject.toml

@@ -1,0 +1,1 @@
+"""Speed and cost on one machine, beside other job engines. `make bench` runs it."""

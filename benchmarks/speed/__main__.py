@@ -1,0 +1,58 @@
+"""Measure dreamd's speed on this machine. Everything runs on loopback, with fsync on."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+import uvloop
+
+from benchmarks.speed import consolidation, fairness, latency, pipeline, plots, reads, start
+from benchmarks.speed.installation import Servers
+from benchmarks.speed.measuring import Results
+from dreamd.embedded.kafka import running_kafka
+from dreamd.embedded.postgres import running_postgres
+
+SECTIONS = {
+    "pipeline": pipeline.measure,
+    "latency": latency.measure,
+    "reads": reads.measure,
+    "consolidation": consolidation.measure,
+    "fairness": fairness.measure,
+    "start": start.measure,
+}
+_PLOT = Path(__file__).parents[2] / "docs" / "images" / "performance.png"
+
+
+async def _run(names: list[str], scale: float) -> Results:
+    results = Results()
+    # Not /tmp, which may be in memory, where fsync costs nothing.
+    with tempfile.TemporaryDirectory(prefix="dreamd-bench-", dir="/var/tmp") as scratch:
+        folder = Path(scratch)
+        async with (
+            running_kafka(folder / "kafka") as kafka,
+            running_postgres(folder / "postgres") as postgres,
+        ):
+            for name in names:
+                await SECTIONS[name](Servers(folder, kafka.bootstrap_servers, postgres.url), results, scale)
+    return results
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser.add_argument(
+        "--only", nargs="+", choices=SECTIONS, default=list(SECTIONS), help="run these sections"
+    )
+    parser.add_argument("--scale", type=float, choices=(0.1, 0.5, 1), default=1, help="shrink the sizes")
+    arguments = parser.parse_args()
+    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
+    results = uvloop.run(_run(arguments.only, arguments.scale))
+    print("\n| | what | measured |\n|---|---|---|")
+    for row in results.rows:
+        print(f"| {' | '.join(row)} |")
+    if arguments.scale == 1 and arguments.only == list(SECTIONS):
+        plots.draw(results.charts, _PLOT)
+        print(f"\nDrew {_PLOT}")
+
+
+main()
