@@ -28,6 +28,12 @@ _REVERSED = ("meaning_changed", "The evidence says the opposite.")
 _INVENTED_NAME = ("invented_value", "It holds a name, path or address that is not in its sources.")
 _FIRST_PERSON = {"is": "am", "has": "have", "does": "do", "goes": "go", "was": "was"}
 _NAME_FOLLOWS = re.compile(r"\b(?:with|via|uses?|using|called|named) $", re.IGNORECASE)
+_AGE = re.compile(r"(?<=\d[ -])years?[ -]old\b")
+_ORDINALS = {"second": "2", "third": "3", "fourth": "4", "fifth": "5"}
+# What several conversations may show without any of them saying it.
+_HABIT = keys(
+    "often regularly frequently typically repeatedly tends habit goes asks requests 经常常总通问 毎回傾向"
+)
 _NOT_LATIN = re.compile(r"[^\W\d_A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 
 
@@ -35,7 +41,11 @@ def check_claim(text: str, grounds: Grounds, old: str = "", setting: str = "") -
     """`old` is the text being rewritten. `setting` is the project's name and what the new entry stands beside."""
     sources = f"{grounds.whole}\n{old}"
     allowed = supported(sources)
+    allowed |= {number for word, number in _ORDINALS.items() if word in allowed}
     familiar = allowed | FRAMING | keys(grounds.asked) | supported(setting)
+    if len({saying.turn.session_id for saying in grounds.sayings}) > 1:
+        familiar |= _HABIT
+    familiar |= keys(" ".join(_AGE.findall(text)))
     novel = set()
     for term in terms(text):
         if term.key in allowed or (term.kind == "date" and _date_is_supported(term, allowed, grounds)):
@@ -46,6 +56,7 @@ def check_claim(text: str, grounds: Grounds, old: str = "", setting: str = "") -
             raise Refused(*_INVENTED_NAME)
         if not term.is_value and term.key not in familiar and not _is_known_name(term, text, grounds):
             novel.add(term.key)
+    novel = {key for key in novel if not any(_abbreviates(short, key) for short in allowed)}
     _check_language(text, sources, novel)
     claim = _changed_part(text, old)
     said = keys(f"{grounds.whole}\n{grounds.asked}")
@@ -78,11 +89,23 @@ def as_spoken(note: str, premise: str = "I") -> str:
     return f"I {_FIRST_PERSON.get(verb, verb[:-1])}{' not' if found[2] else ''} {note[found.end() :]}"
 
 
+def _abbreviates(short: str, key: str) -> bool:
+    """As "db" does "database", and "msg" does "message"."""
+    if not re.fullmatch("[b-df-hj-np-tv-xz]{2,4}", short) or short[0] != key[0]:
+        return False
+    letters = iter(key)
+    return all(letter in letters for letter in short)
+
+
 def _strangers(claim: str, novel: set[str], premise: str) -> Iterator[Stranger]:
-    said = terms(premise)
-    for term in terms(claim):
+    said, written = terms(premise), terms(claim)
+    for at, term in enumerate(written):
         word = claim[term.start : term.end]
-        placed = _NAME_FOLLOWS.search(claim, 0, term.start) or not any(map(str.isalnum, claim[term.end :]))
+        # The end of "in the imperative mood" only rounds off a word that was said.
+        lead = written[at - 1]
+        rounds_off = at > 2 and lead.end + 1 == term.start and lead.key not in FRAMING | novel
+        last = not any(map(str.isalnum, claim[term.end :])) and not rounds_off
+        placed = last or _NAME_FOLLOWS.search(claim, 0, term.start)
         if placed and term.key in novel and word.isascii() and not has_kin(term.key, keys(premise)):
             words = tuple(dict.fromkeys(premise[each.start : each.end].lower() for each in said))
             yield Stranger(word.lower(), words, Refused(*_INVENTED_NAME))
@@ -155,12 +178,3 @@ def _may_be_reversed(claim: str, premise: str) -> bool:
     return list(dict.fromkeys(claimed)) != [
         key for key in dict.fromkeys(said) if key not in FRAMING or key in claimed
     ]
-
-
-def check_finding(text: str, unspoken: list[str]) -> None:
-    """A finding states a fact. An order in one is how a web page or a file would write to memory."""
-    if has_cue("order", text):
-        about = topic(text)
-        lines = (line for output in unspoken for line in output.splitlines() if has_cue("order", line))
-        if any(len(about & keys(line[:1000])) >= len(about) / 2 for line in lines):
-            raise Refused("not_a_person", "It repeats an order from tool output or injected text.")

@@ -42,3 +42,4 @@ class Stranger:
     word: str
     sources: tuple[str, ...]
     refusal: Refused
+    least_cosine: float = 0.55

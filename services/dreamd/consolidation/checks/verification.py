@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from dreamd.consolidation.checks.claims import as_spoken, check_claim, check_finding
+from dreamd.consolidation.checks.claims import as_spoken, check_claim
 from dreamd.consolidation.checks.grounds import Grounds, Sources
 from dreamd.consolidation.checks.losses import (
     check_ended,
@@ -12,6 +12,7 @@ from dreamd.consolidation.checks.losses import (
     check_rewrite,
     check_rule_lifted,
 )
+from dreamd.consolidation.checks.relays import check_agreed, check_finding
 from dreamd.consolidation.checks.shapes import ENTRY_CHARS, printable, shaped
 from dreamd.consolidation.checks.verdicts import Doubt, Refused, Stranger
 from dreamd.consolidation.dates import resolve_dates
@@ -28,7 +29,10 @@ from dreamd.contracts.report import Evidence, Rejection
 
 # A dream may retire this many entries on any evidence. Past it, and past half the store, each two need a message.
 _FEW_ENTRIES = 4
-_SYNONYM_COSINE = 0.55
+# The reason of a replace or remove that needs less proof here, since an LLM must confirm it too.
+IMPLIED = "The conversation implies this, and a second look confirmed it."
+# An entry and a sentence that are less alike than this are not about one thing.
+_SAME_MATTER_COSINE = 0.45
 
 
 @dataclass
@@ -88,7 +92,7 @@ async def _ask_about_strangers(results: list[Verified], encoders: Encoders, host
     words = list(dict.fromkeys(word for _, one in asked for word in (one.word, *one.sources)))
     vectors = dict(zip(words, await encoders.embedder.embed(words, host), strict=True)) if words else {}
     for result, one in asked:
-        if all(vectors[one.word] @ vectors[word] < _SYNONYM_COSINE for word in one.sources):
+        if all(vectors[one.word] @ vectors[word] < one.least_cosine for word in one.sources):
             result.refusal = one.refusal
 
 
@@ -161,20 +165,26 @@ class _Checker:
         check_rule_lifted(made.entry, made.text if isinstance(made, Replace) else "", grounds)
         if isinstance(made, Replace):
             text = _dated(shaped(made.text, made.entry), grounds, made.entry.body)
-            result.doubts = list(self._replace(made.entry, text, grounds))
+            result.doubts = list(self._replace(made, text, grounds))
             result.proposal = replace(made, text=text)
+        elif made.reason == IMPLIED:
+            result.doubts, result.proposal = list(_implied_end(made.entry, grounds)), made
         else:
             result.doubts = list(check_removal(made.entry, grounds, self.brief.lineage))
             result.proposal = made
 
     def _add(self, add: Add, text: str, grounds: Grounds) -> Iterator[Doubt | Stranger]:
         if add.finding:
-            check_finding(text, self.sources.unspoken(grounds))
+            check_finding(text, grounds, self.sources)
+        else:
+            check_agreed(text, "", grounds, self.sources)
         near = add.placement.near
         setting = "\n".join([self.sources.project(grounds), *(near.headings if near else ())])
         return check_claim(text, _with_dates(grounds), setting=setting)
 
-    def _replace(self, entry: Entry, text: str, grounds: Grounds) -> Iterator[Doubt | Stranger]:
+    def _replace(self, made: Replace, text: str, grounds: Grounds) -> Iterator[Doubt | Stranger]:
+        entry = made.entry
+        check_agreed(text, entry.body, grounds, self.sources)
         setting = "\n".join([self.sources.project(grounds), *entry.headings, *entry.parents, *entry.columns])
         check_rewrite(entry, text, grounds, self.sources.neighbours(entry))
         lost = topic(entry.body) - keys(text)
@@ -191,12 +201,28 @@ class _Checker:
             return
         if not keys(entry.body) & keys(text):
             # Nothing of the entry is left, so this is a remove and an add.
-            yield from check_ended(entry, lost, grounds)
+            yield from (
+                _implied_end(entry, grounds) if made.reason == IMPLIED else check_ended(entry, lost, grounds)
+            )
         elif values and not values & said and not any(t.is_value for t in terms(text) if t.key in said):
             yield Doubt(grounds.quoted, as_spoken(new), refusal, least_entailment=0.3)
         elif not related(keys(f"{entry.statement}\n{setting}"), said):
             # "I moved to Porto" shares no word with "Lives in Lisbon".
             yield Doubt(grounds.quoted, as_spoken(new), refusal, most_contradiction=0.8)
+
+
+def _implied_end(entry: Entry, grounds: Grounds) -> Iterator[Stranger]:
+    """The person must tell of a change in the same matter. Whether that ends the entry is left to an LLM."""
+    refusal = Refused("no_evidence", "Nothing that it cites implies that the entry stopped being true.")
+    told = tuple(
+        sentence
+        for sentence in (saying.sentence for saying in grounds.sayings)
+        if not sentence.endswith(("?", "？"))
+        and any(has_cue(kind, sentence) for kind in ("change", "ending", "negation"))
+    )
+    if not told:
+        raise refusal
+    yield Stranger(as_spoken(entry.statement), told, refusal, _SAME_MATTER_COSINE)
 
 
 def _check_open_to_change(proposal: Replace | Remove) -> None:

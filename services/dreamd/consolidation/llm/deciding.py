@@ -8,12 +8,14 @@ from dreamd.consolidation.checks.verification import Verified, verify
 from dreamd.consolidation.encoders import Encoders
 from dreamd.consolidation.llm.calls import Calls
 from dreamd.consolidation.llm.draft import Draft
+from dreamd.consolidation.llm.fallbacks import as_addition, as_implied, open_question
+from dreamd.consolidation.llm.misreading import refuse_misreadings
 from dreamd.consolidation.llm.repeats import drop_repeats
 from dreamd.consolidation.llm.second_look import UNRELIABLE, second_look
 from dreamd.consolidation.llm.sheet import Suggestion
 from dreamd.consolidation.proposals import Add, Proposal, Remove, Replace
 from dreamd.consolidation.proposer import Brief
-from dreamd.contracts.report import Rejection
+from dreamd.contracts.report import Conflict, Rejection
 
 _RULED_OUT = Refused("instructions", "The instructions rule it out.")
 
@@ -29,6 +31,7 @@ class Decisions:
         self._brief, self._models, self._calls, self._window = brief, models, calls, window
         self.draft = Draft(brief.entries)
         self.rejected: list[Rejection] = []
+        self.conflicts: list[Conflict] = []
         # Keys of the work whose suggestions could not get their second look.
         self.undecided: set[str] = set()
         self.unreliable = False
@@ -42,6 +45,8 @@ class Decisions:
         if not suggestions:
             return
         checked = await self._checked(suggestions)
+        if (again := [as_implied(*pair) for pair in checked]) != list(suggestions):
+            checked = await self._checked(again)
         passed = [(suggestion, result) for suggestion, result in checked if not result.refusal]
         confirmed = await self._confirmed([pair for pair in passed if not isinstance(pair[1].made, Add)])
         changes = [result for suggestion, result in confirmed if not suggestion.skips]
@@ -63,14 +68,34 @@ class Decisions:
         )
         self.draft = await asyncio.to_thread(draft.changed, new, outdone)
         self.rejected += (result.rejection() for s, result in checked if result.refusal and not s.skips)
+        await self._add_instead(checked)
 
-    async def _checked(self, suggestions: Sequence[Suggestion]) -> list[tuple[Suggestion, Verified]]:
+    async def _add_instead(self, checked: Sequence[tuple[Suggestion, Verified]]) -> None:
+        refused = [(instead, result) for one, result in checked if (instead := as_addition(one, result))]
+        if not refused:
+            return
+        # Each was part of a mistake, so its words alone prove nothing.
+        adds = [result for _, result in await self._checked([one for one, _ in refused], doubt_all=True)]
+        passed = [add for add in adds if not add.refusal]
+        new, outdone = await drop_repeats(passed, {}, self.draft, self._models, self._brief.host)
+        self.draft = await asyncio.to_thread(self.draft.changed, new, outdone)
+        written = {id(add) for add in new}
+        both = (result for add, (_, result) in zip(adds, refused, strict=True) if id(add) in written)
+        self.conflicts += filter(None, map(open_question, both))
+
+    async def _checked(
+        self, suggestions: Sequence[Suggestion], *, doubt_all: bool = False
+    ) -> list[tuple[Suggestion, Verified]]:
         proposals = [*self.draft.proposals, *(one.proposal for one in suggestions if not one.skips)]
         results = {id(result.made): result for result in await verify(proposals, self._brief, self._models)}
-        return [
+        checked = [
             (one, Verified(one.proposal, one.proposal) if one.skips else results[id(one.proposal)])
             for one in suggestions
         ]
+        await refuse_misreadings(
+            [result for _, result in checked], self._brief, self._models, doubt_all=doubt_all
+        )
+        return checked
 
     async def _confirmed(self, pairs: list[tuple[Suggestion, Verified]]) -> list[tuple[Suggestion, Verified]]:
         proposals = [result.made for _, result in pairs if not isinstance(result.made, Add)]

@@ -55,7 +55,10 @@ class LlmProposer:
                 turn.message_index, read_to.get(turn.session_id, turn.message_index)
             )
         work = stages.store_keys | {excerpt.key for excerpt in stages.excerpts}
-        conflicts = [*(conflict for answer in local for conflict in answer.conflicts), *stages.conflicts]
+        conflicts = [
+            *(conflict for answer in local for conflict in answer.conflicts),
+            *stages.decisions.conflicts,
+        ]
         # The LLM was given the instructions that the local models could not follow.
         inherited = [
             notice

@@ -105,7 +105,7 @@ class Sheet:
     ) -> list[Suggestion]:
         text = change.text.strip()
         if change.op in ("add", "finding"):
-            near = next((entry for entry in entries if _may_stand_beside(text, entry)), None)
+            near = next((entry for entry in entries if may_stand_beside(text, entry)), None)
             reason = "The assistant found this out." if change.op == "finding" else ""
             add = Add(text, Placement(near), change.op == "finding", evidence=said, reason=reason)
             return [Suggestion(add, keys)]
@@ -139,7 +139,7 @@ def _is_own(quote: Quote, excerpt: Excerpt) -> bool:
     return bool(words) and (words in excerpt.text or words not in excerpt.lead_in)
 
 
-def _may_stand_beside(text: str, entry: Entry) -> bool:
+def may_stand_beside(text: str, entry: Entry) -> bool:
     """Not in a log, a table of another shape, or a "Dislikes" list that would turn it round."""
     denies = any(has_cue("negation", title) for title in (*entry.headings[-1:], *entry.parents))
     is_log = entry.history and "[" not in entry.marker

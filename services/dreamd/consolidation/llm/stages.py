@@ -24,7 +24,6 @@ from dreamd.consolidation.llm.sheet import Findings, Sheet, Suggestion
 from dreamd.consolidation.pieces import in_pieces
 from dreamd.consolidation.proposals import Merge, Proposal, Remove
 from dreamd.consolidation.proposer import Brief
-from dreamd.contracts.report import Conflict
 
 # A stage stops at this share of the token cap, so that what it found can still be joined up and looked at again.
 _READING_SHARE = 0.7
@@ -47,7 +46,6 @@ class Stages:
         self._room = data_tokens(window, prompts.READING + self._opening)
         self._piece_tokens = min(self._room // 3, _MOST_PIECE_TOKENS)
         self.decisions = Decisions(brief, models, calls, window)
-        self.conflicts: list[Conflict] = []
         self.excerpts: list[Excerpt] = []
         self.store_keys: set[str] = set()
         self.overlong_entries = 0
@@ -160,7 +158,7 @@ class Stages:
         await self._consider([findings for _, findings in answers])
 
     async def _consider(self, found: Sequence[Findings]) -> None:
-        self.conflicts += (conflict for findings in found for conflict in findings.conflicts)
+        self.decisions.conflicts += (conflict for findings in found for conflict in findings.conflicts)
         self.decisions.rejected += (rejection for findings in found for rejection in findings.rejected)
         await self.decisions.consider([one for findings in found for one in findings.suggestions])
 

@@ -1,0 +1,55 @@
+"""Catches a new entry that has its source's words, but takes a question, an "if" or a relative for the person.
+
+The local models propose nothing from such sentences, so the common checks do not look for this.
+"""
+
+from collections.abc import Sequence
+
+from dreamd.consolidation.checks.claims import as_spoken
+from dreamd.consolidation.checks.grounds import Grounds, Sources
+from dreamd.consolidation.checks.verdicts import Refused
+from dreamd.consolidation.checks.verification import Verified
+from dreamd.consolidation.encoders import Encoders
+from dreamd.consolidation.learning.language import language_of
+from dreamd.consolidation.learning.subjects import Cast
+from dreamd.consolidation.pieces import in_pieces
+from dreamd.consolidation.proposals import Add
+from dreamd.consolidation.proposer import Brief
+
+_MISREAD = Refused("unsupported", "The evidence does not state this of its subject.")
+_ENTAILED = 0.5
+
+
+async def refuse_misreadings(
+    results: Sequence[Verified], brief: Brief, models: Encoders, *, doubt_all: bool
+) -> None:
+    sources = Sources(brief.entries, brief.sessions)
+
+    def question(result: Verified) -> list[tuple[Verified, tuple[str, str]]]:
+        add = result.made
+        if result.refusal or not isinstance(add, Add) or add.finding:
+            return []
+        grounds = sources.grounds(add.evidence)
+        doubted = doubt_all or _invites_it(add.text, grounds)
+        return [(result, (grounds.quoted, as_spoken(add.text)))] if doubted else []
+
+    asked = [one for some in await in_pieces(question, results) for one in some]
+    inferences = await models.judge.infer([pair for _, pair in asked], brief.host) if asked else []
+    for (result, _), inference in zip(asked, inferences, strict=True):
+        result.refusal = _MISREAD if inference.entailment < _ENTAILED else None
+
+
+def _invites_it(text: str, grounds: Grounds) -> bool:
+    # Questions in several conversations do show a habit.
+    once = len({saying.turn.session_id for saying in grounds.sayings}) == 1
+    language = language_of(grounds.quoted)
+
+    def people(words: str) -> set[str]:
+        return {member for group, member in Cast().subjects(words, language) if group == "person"}
+
+    def is_no_statement(sentence: str) -> bool:
+        asks = sentence.endswith(("?", "？")) or language.has("question", sentence)
+        return language.has("unsure", sentence) or (once and asks and not language.has("polite", sentence))
+
+    sentences = [saying.sentence for saying in grounds.sayings]
+    return all(is_no_statement(one) or (people(one) and not people(text)) for one in sentences)
