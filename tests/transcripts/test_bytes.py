@@ -4,6 +4,7 @@ import io
 import json
 import tracemalloc
 from contextlib import suppress
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -131,6 +132,7 @@ class Endless(io.RawIOBase):
         return self.at
 
     def readinto(self, buffer):
+        assert self.at < 1_000_000, "it reads on without end"
         phase = max(self.at - len(self.start), 0) % len(self.repeated)
         more = self.repeated * (len(buffer) // len(self.repeated) + 2)
         buffer[:] = (self.start[self.at :] + more[phase:])[: len(buffer)]
@@ -145,6 +147,7 @@ class Endless(io.RawIOBase):
         (b'[{"role": "', b"a", "more than 100,000 characters"),
         (b'[{"a":', b"[", "nested too deeply"),
         (b"", b"[", "more than 100,000 characters"),
+        (b'[{"role": "user", "content": "a"}', b", ", "more than 100,000 characters"),
         (b"", b"prose\n", "not a known"),
         (b"", b'{"level": "info"}\n', "not a known"),
     ],
@@ -155,6 +158,39 @@ def test_endless_input_is_refused_after_a_bounded_read(monkeypatch, start, repea
     with pytest.raises(TranscriptError, match=reason):
         list(read_stream(io.BufferedReader(source), Damage()))
     assert source.at < 300_000
+
+
+@quickly
+@given(
+    st.sampled_from(list(ROWS.values())),
+    st.sampled_from(LAYOUTS),
+    st.sampled_from([("[", "]"), ('{"text":', "}"), ('[{"type":"tool_result","content":', "}]")]),
+    st.integers(1, 1200) | st.just(20_000),
+    st.data(),
+)
+def test_no_depth_in_any_field_crashes_a_reader(items, layout, brackets, depth, data):
+    items = json.loads(json.dumps(items))
+    places = list(slots(items))
+    holder, key = places[data.draw(st.integers(0, len(places) - 1))]
+    holder[key] = "HERE"
+    opening, closing = brackets
+    importable_or_refused(layout(items).replace('"HERE"', f'{opening * depth}"a"{closing * depth}'))
+
+
+@quickly
+@given(
+    st.sampled_from(list(ROWS.values())),
+    st.sampled_from(LAYOUTS),
+    st.sampled_from([b"a", b"1", b" ", b",", b"[", b"[]", b'{"a":', b"\\", b"\0", b"\xff", "語".encode()]),
+    st.data(),
+)
+def test_a_last_line_without_end_is_given_up_on(items, layout, repeated, data):
+    content = layout(items).encode()
+    source = Endless(content[: data.draw(st.integers(0, len(content)))], repeated)
+    damage = Damage()
+    with mock.patch.object(rows, "ROW_CHARS", 100_000), suppress(TranscriptError):
+        list(read_stream(io.BufferedReader(source), damage))
+        assert damage.rows
 
 
 def test_an_export_on_one_line_is_read_a_conversation_at_a_time():

@@ -76,6 +76,8 @@ class _Document:
     def __init__(self, text: IO[str], damage: Damage) -> None:
         self._text, self._damage = text, damage
         self._held, self._at, self._line = "", 0, 1
+        # What was read past the last item. The gap before an item counts towards its limit.
+        self._since_item = 0
 
     def rows(self) -> Iterator[Row]:
         lists, in_list = 0, False
@@ -94,6 +96,7 @@ class _Document:
             else:
                 yield Row(line, value, lists if in_list else 0)
             self._move_to(end)
+            self._since_item = len(self._held) - end
         if in_list:
             self._damage.note(self._line, "the file is cut short")
 
@@ -131,9 +134,10 @@ class _Document:
 
     def _read_more(self) -> bool:
         """Doubles what is held, so that a long item is decoded only a few times."""
-        held = len(self._held) - self._at
-        if held > ROW_CHARS:
+        if self._since_item > ROW_CHARS:
             raise _too_long(self._line)
-        more = self._text.read(min(max(held, _CHUNK_CHARS), ROW_CHARS + 1 - held))
+        held = len(self._held) - self._at
+        more = self._text.read(min(max(held, _CHUNK_CHARS), ROW_CHARS + 1 - self._since_item))
+        self._since_item += len(more)
         self._held, self._at = self._held[self._at :] + more, 0
         return bool(more)
