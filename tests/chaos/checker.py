@@ -4,7 +4,7 @@ import signal
 from collections import Counter, defaultdict
 
 from dreamd.runtime.settings import Settings
-from tests.chaos.launcher import FENCED, POISON
+from tests.chaos.launcher import POISON, STALE
 from tests.harness.reports import replay
 
 _ENDS = ("completed", "failed", "canceled")
@@ -221,8 +221,8 @@ def faults_met_work(history, after):
     """A run in which nothing raced proves nothing."""
     found = figures(history, after)
     needed = ["dreams completed", "dreams canceled", "lost swaps", "swaps with changes", "memory writes"]
-    for _, name, _ in history.faults:
-        needed += _TRACES.get(name, [])
+    for fault in history.faults:
+        needed += _TRACES.get(fault.name, [])
     yield from (f"the run had no {figure}" for figure in set(needed) if not found[figure])
 
 
@@ -275,7 +275,7 @@ def figures(history, after):
         "faults": len(history.faults),
         "takeovers": writes["takeover"],
         "handovers": writes["handover"],
-        "fenced writes": sum(line["event"] == FENCED for line in after.logs),
+        "fenced writes": sum(line["event"] == STALE for line in after.logs),
         "events": len(_once(after.messages["events"])),
         "events sent again": len(after.messages["events"]) - len(_once(after.messages["events"])),
     }

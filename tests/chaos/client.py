@@ -62,6 +62,9 @@ class Client:
         answer = await self.call("POST", f"/dreams/{dream_id}/{kind}", refusals=(400, 404))
         self.history.commands.append(Command(kind, dream_id, answers=[answer]))
 
+    async def started(self, dream_id):
+        return (await self.call("GET", f"/dreams/{dream_id}"))["status"] != "pending"
+
     async def ended(self, dream_id):
         """The Dream, if the read model shows that it has ended."""
         dream = await self.call("GET", f"/dreams/{dream_id}", refusals=(404,))

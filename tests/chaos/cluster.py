@@ -23,7 +23,7 @@ REPLICAS = {"api": 1, "commands": 2, "worker": 3, "projector": 2}
 WORKSPACES = ("north", "south")
 TUNING = {"lease_seconds": 3, "kafka_session_seconds": 4, "kafka_partitions": 4, "usage_event_seconds": 1}
 # Only bounds a failure: every wait ends as soon as its condition holds.
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 400
 
 
 async def until(what, probe):

@@ -4,11 +4,15 @@ import asyncio
 import signal
 from contextlib import asynccontextmanager
 from functools import partial
-from uuid import uuid4
+from itertools import cycle
 
 from tests.chaos.cluster import REPLICAS, TUNING, until
-from tests.chaos.launcher import HOLD, POISON
+from tests.chaos.history import Fault
+from tests.chaos.launcher import POISON, STALE, closed_gate
 from tests.harness.workspace import store_input
+
+# Each starts several workers, which must load their models.
+_SLOW = {"poison dream", "rolling restart"}
 
 
 class Faults:
@@ -30,15 +34,13 @@ class Faults:
         }
 
     async def inject(self, name):
-        """Returns how many dreams were running when it began. One is held there, so that there is always one."""
-        gate = self._cluster.folder / f"{HOLD}{uuid4().hex}"
-        gate.write_text("")
-        self._gate, self._held = gate, await self._client.request(self._request | {"instructions": gate.name})
-        await self._holder()
-        ((running,),) = await self._cluster.sql("SELECT count(*) FROM dreams WHERE status = 'running'")
-        await self.by_name[name]()
-        gate.write_text("all")
-        return running
+        """A dream is held in `running` meanwhile, so that there is always one to harm."""
+        with closed_gate(self._cluster.folder) as self._gate:
+            self._held = await self._client.request(self._request | {"instructions": self._gate.name})
+            await self._holder()
+            ((running,),) = await self._cluster.sql("SELECT count(*) FROM dreams WHERE status = 'running'")
+            await self.by_name[name]()
+        return Fault(name, self._held, running)
 
     async def _holder(self, other_than=None):
         """The live worker that runs the held dream."""
@@ -90,8 +92,11 @@ class Faults:
         async with self._frozen(worker):
             await self._holder(other_than=worker.name)
             self._gate.write_text(worker.name)
-        await until(f"{worker.name} to wake", lambda: self._held in worker.log.read_text())
-        await asyncio.sleep(0.5)
+
+        def has_tried():
+            return any(STALE in line and self._held in line for line in worker.log.read_text().splitlines())
+
+        await until(f"{worker.name} to try a write", has_tried)
 
     async def _cut_commits(self):
         proxies = self._cluster.proxies.values()
@@ -124,8 +129,9 @@ class Faults:
 
 
 def schedule(names, count, random):
-    """Each kind once in a shuffled round, before any comes again."""
-    chosen = []
+    """Each kind once in a shuffled round, before any comes again. The slow ones sit out every second round."""
+    chosen, rounds = [], cycle([sorted(names), sorted(set(names) - _SLOW)])
     while len(chosen) < count:
-        chosen += random.sample(sorted(names), len(names))
+        kinds = next(rounds)
+        chosen += random.sample(kinds, len(kinds))
     return chosen[:count]

@@ -26,6 +26,14 @@ class Epoch:
 
 
 @dataclass
+class Fault:
+    name: str
+    # The dream that was kept in `running` for as long as it lasted, and how many ran when it began.
+    held: str
+    running: int
+
+
+@dataclass
 class History:
     commands: list[Command] = field(default_factory=list)
     # By identity. One client writes to each, and retries until it is answered, so the order is known.
@@ -34,8 +42,7 @@ class History:
     fixed_stores: dict[str, dict[str, str]] = field(default_factory=dict)
     # Every store that a client made.
     client_stores: set[str] = field(default_factory=set)
-    # As (seconds into the run, name, dreams that were running).
-    faults: list[tuple[float, str, int]] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
     # As (process, status), for each end that no fault asked for.
     exits: list[tuple[str, int]] = field(default_factory=list)
     # Dreams that a worker still held when it left on SIGTERM.

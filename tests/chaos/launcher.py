@@ -1,6 +1,6 @@
 """`dreamd serve worker`, with test hooks: `python -m tests.chaos.launcher NAME [fence|swap]`.
 
-The hooks delay or kill a dream after its real consolidation, and log each write that the fence refuses.
+The hooks delay or kill a dream after its real consolidation, and log each stale write that reaches the fence.
 A last argument takes a safeguard out, to show that the checker notices.
 """
 
@@ -9,13 +9,24 @@ import os
 import random
 import signal
 import sys
+from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 import structlog
 
 POISON = "chaos-poison"
 HOLD = "chaos-hold-"
-FENCED = "the fence refused a write"
+STALE = "a stale write reached the fence"
+
+
+@contextmanager
+def closed_gate(folder):
+    """Holds each dream whose instructions are its name. It is a file that names the workers who may pass."""
+    gate = folder / f"{HOLD}{uuid4().hex}"
+    gate.write_text("")
+    yield gate
+    gate.write_text("all")
 
 
 def _slow_dreams_down(worker_name):
@@ -37,7 +48,6 @@ def _slow_dreams_down(worker_name):
 
 
 def _holds(gate, worker_name):
-    """A gate is a file that names who may pass."""
     return not {worker_name, "all"} & set(gate.read_text().split())
 
 
@@ -47,12 +57,13 @@ def _watch_the_fence(take_out):
     real = leases.lock_held
 
     async def lock_held(conn, held):
-        if take_out:
-            query = "SELECT id, claim FROM dreams WHERE id = ANY($1)"
-            held = [leases.Lease(*row) for row in await conn.fetch(query, [lease.dream_id for lease in held])]
         states = await real(conn, held)
-        for dream_id in {lease.dream_id for lease in held} - {state.dream.id for state in states}:
-            structlog.get_logger().info(FENCED, dream_id=dream_id)
+        stale = {lease.dream_id for lease in held} - {state.dream.id for state in states}
+        if take_out:
+            query = "SELECT id, claim FROM dreams WHERE id = ANY($1) FOR UPDATE"
+            states += await real(conn, [leases.Lease(*row) for row in await conn.fetch(query, stale)])
+        for dream_id in stale:
+            structlog.get_logger().info(STALE, dream_id=dream_id)
         return states
 
     leases.lock_held = lock_held

@@ -33,6 +33,8 @@ async def run(folder, seed, dreams, faults, without=None, say=print):
         stopping = asyncio.Event()
 
         async def keep_calling(caller):
+            if caller is agents[0]:
+                await caller.race_on_purpose(folder)
             while not stopping.is_set():
                 await caller.step()
 
@@ -42,10 +44,8 @@ async def run(folder, seed, dreams, faults, without=None, say=print):
                 for crowd in crowds:
                     crowd.allowance += math.ceil(dreams / len(names) / len(crowds))
                 seconds = time.monotonic() - started
-                history.faults.append((seconds, name, await injector.inject(name)))
-                say(
-                    f"{seconds:5.0f} s  {number}/{len(names)}  {name}, {history.faults[-1][2]} dreams running"
-                )
+                history.faults.append(fault := await injector.inject(name))
+                say(f"{seconds:5.0f} s  {number}/{len(names)}  {name}, {fault.running} dreams running")
             await until("the last requests", lambda: all(crowd.allowance <= 0 for crowd in crowds))
             stopping.set()
             await until("the last answers", lambda: all(caller.done() for caller in callers))

@@ -1,11 +1,13 @@
 """What clients do while the faults land: a crowd that asks for many dreams, and agents that race theirs."""
 
 import asyncio
+from functools import partial
 from random import Random
 
 from tests.chaos.client import kafka_command
 from tests.chaos.cluster import until
 from tests.chaos.history import Epoch
+from tests.chaos.launcher import closed_gate
 from tests.harness.samples import REPEATED_FACT, UNTIDY
 from tests.harness.workspace import output_of, pair_input, pair_path, store_input
 
@@ -76,6 +78,17 @@ class Agent:
 
     async def prepare(self):
         await self._start_afresh()
+
+    async def race_on_purpose(self, folder):
+        """Each race once against a dream that is held in `running`, so that no run leaves one to chance."""
+        client = self.client
+        for interfere in (self._write, self._swap_and_put_back, self._cancel):
+            with closed_gate(folder) as gate:
+                request = {"inputs": [pair_input(self._identity)], "instructions": gate.name}
+                self._dreams.append(dream_id := await client.request(request))
+                await until("the raced dream to start", partial(client.started, dream_id))
+                await interfere()
+            await until("the raced dream to end", partial(client.ended, dream_id))
 
     async def step(self):
         await asyncio.sleep(self._random.uniform(0.1, 0.5))
