@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from dreamd.api.console.writing import HAN, HIRAGANA, KATAKANA, language
+from dreamd.contracts.report import Change, Evidence
 
 _PUNCTUATION = r"!-/:-@\[-`{-~\u2010-\u2027\u3001-\u303f\u30fb\uff01-\uff0f\uff1a-\uff20"
 # Named by what it is not, so that accents, vowel signs and joined emoji stay with their word.
@@ -59,6 +60,13 @@ def compare(before: str, after: str) -> tuple[list[Span], list[Span]]:
         _spans(old, {a + n for a, _, length in shared for n in range(length)}),
         _spans(new, {b + n for _, b, length in shared for n in range(length)}),
     )
+
+
+def survivor(change: Change) -> Evidence | None:
+    """The entry that a merge kept, if it only deleted the others. A merge cites that one first."""
+    if change.op != "merge" or any(edit.after.strip() for edit in change.edits):
+        return None
+    return next((cited for cited in change.evidence[:1] if cited.path and cited.quote), None)
 
 
 def _lines(text: str) -> list[str]:

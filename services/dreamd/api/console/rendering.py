@@ -40,6 +40,7 @@ _templates = Environment(
 _templates.globals.update(
     link=links.link,
     diff=diffs.rows,
+    survivor=diffs.survivor,
     assets={
         name: links.link("static", name, v=hashlib.sha256(asset.content).hexdigest()[:10])
         for name, asset in ASSETS.items()

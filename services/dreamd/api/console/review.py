@@ -62,13 +62,6 @@ def matching(changes: Iterable[Change], show: str | None, find: str) -> list[Cha
     ]
 
 
-def survivor(change: Change) -> Evidence | None:
-    """The entry that a merge kept, if it only deleted the others. A merge cites that one first."""
-    if change.op != "merge" or any(edit.after.strip() for edit in change.edits):
-        return None
-    return next((cited for cited in change.evidence if cited.path and cited.quote), None)
-
-
 def cited_sessions(*lists: Iterable[Citing]) -> set[str]:
     return {
         cited.session_id for items in lists for item in items for cited in item.evidence if cited.session_id

@@ -54,7 +54,6 @@ async def show_dream(visit: Visit) -> Response:
         undone=sum(change.undone for change in report.changes),
         changes=changes,
         files=review.by_file(changes.items),
-        survivor=review.survivor,
         conflicts=conflicts,
         rejected=rejected,
         notices=review.part(visit, "notices", notices),
