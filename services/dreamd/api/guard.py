@@ -1,6 +1,9 @@
 """What a request passes before its route: the key first, so that a stranger cannot make us read a body."""
 
+import json
+import re
 from collections.abc import Callable, Coroutine
+from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,6 +18,8 @@ from dreamd.postgres import keys
 
 PREFIX = "/api/v1/forward"
 
+# Up to the next comma or opening bracket outside a string. It matches anywhere, so a scan is linear.
+_JSON_VALUE = re.compile(r'(?:[^",\[{]+|"(?:[^"\\]+|\\.?)*+"?)*+.?', re.DOTALL)
 _NO_KEY = Refusal(
     type="authentication_error",
     code="invalid_api_key",
@@ -29,7 +34,16 @@ class _BoundedRequest(Request):
             self._body = await read_at_most(
                 self, limits.SESSION_IMPORT_BYTES if is_import else limits.REQUEST_BYTES
             )
+            _check_values(self._body, limits.SESSION_IMPORT_VALUES if is_import else limits.REQUEST_VALUES)
         return self._body
+
+
+def _check_values(body: bytes, limit: int) -> None:
+    """Before parsing, which turns the three bytes of `{},` into some seventy."""
+    if sum(map(body.count, b",[{")) >= limit:
+        values = _JSON_VALUE.finditer(body.decode(json.detect_encoding(body), "replace"))
+        if next(islice(values, limit + 1, None), None):
+            raise Refused(invalid("request_too_large", f"This request holds at most {limit:,} JSON values."))
 
 
 async def read_at_most(request: Request, limit: int) -> bytes:

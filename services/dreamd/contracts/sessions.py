@@ -10,7 +10,7 @@ from dreamd.contracts.fields import CallerId, Incoming, Metadata, Moment, Outgoi
 from dreamd.contracts.pages import PageQuery
 
 Role = Literal["user", "assistant", "tool", "system", "developer"]
-Content = str | list[dict[str, Any]] | None
+Content = str | Annotated[list[dict[str, Any]], Field(fail_fast=True)] | None
 
 
 def _mend(value: Any, depth: int = 0) -> Any:
@@ -47,6 +47,14 @@ class SessionImport(Incoming):
     identity_id: CallerId | None = None
     template_id: CallerId | None = None
     memory_store_id: CallerId | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, given: Any) -> Any:
+        """pydantic would describe each unknown field, and this body has room for a million."""
+        if isinstance(given, dict) and len(given) > limits.REQUEST_VALUES:
+            raise ValueError("has unknown fields")
+        return given
 
     @model_validator(mode="after")
     def _one_owner(self) -> Self:

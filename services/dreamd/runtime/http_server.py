@@ -7,6 +7,31 @@ from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 
 import uvicorn
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from dreamd.contracts import limits
+
+
+class _BoundedHeads(HttpToolsProtocol):
+    """httptools would keep an endless address, header or trailer in memory."""
+
+    _held_bytes = 0
+
+    def data_received(self, data: bytes) -> None:
+        self._held_bytes += len(data)
+        super().data_received(data)
+        if self._held_bytes > limits.REQUEST_HEAD_BYTES and not self.transport.is_closing():
+            self.send_400_response(
+                f"An address and its headers are at most {limits.REQUEST_HEAD_BYTES:,} bytes."
+            )
+
+    def on_headers_complete(self) -> None:
+        self._held_bytes = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._held_bytes = 0
+        super().on_body(body)
 
 
 class _Server(uvicorn.Server):
@@ -19,6 +44,7 @@ async def serving(app: ASGIApp, sock: socket.socket) -> AsyncIterator[None]:
     """On exit, requests under way get ten seconds to finish."""
     config = uvicorn.Config(
         app,
+        http=_BoundedHeads,
         log_config=None,
         access_log=False,
         lifespan="off",
