@@ -8,7 +8,9 @@ from tests.harness.workspace import new_dream_id, store_input
 async def test_start_report_list_and_archive(dreamd, workspace):
     store, session = await workspace.store(UNTIDY), await workspace.session(NEW_FACT)
 
-    dream = (await dreamd("dreams", "start", "--store", store, "--session", session, "--watch", "--json")).json
+    dream = (
+        await dreamd("dreams", "start", "--store", store, "--session", session, "--watch", "--json")
+    ).json
 
     assert dream == await workspace.get(f"/dreams/{dream['id']}")
     report = await workspace.get(f"/dreams/{dream['id']}/report")
@@ -56,7 +58,7 @@ async def test_mistakes_have_a_message_and_a_status(dreamd):
         (Exit.NOT_FOUND, "no such dream", ["get", new_dream_id()]),
         (Exit.NOT_FOUND, "no such dream", ["watch", new_dream_id()]),
         (Exit.FAILED, "drm_ and 32", ["cancel", ".."]),
-        (Exit.FAILED, "identity_id", ["list", "--identity", "\udcff"]),
+        (Exit.USAGE, "must be UTF-8", ["list", "--identity", "\udcff"]),
         (Exit.USAGE, "must not be empty", ["get", ""]),
         (Exit.USAGE, "write a time as", ["list", "--since", "03/04/2026"]),
         (Exit.USAGE, "write a time as", ["list", "--since", "999999999w"]),

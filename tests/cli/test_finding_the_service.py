@@ -4,7 +4,9 @@ from dreamd.embedded.folders import locked_folder
 from dreamd.embedded.ports import reserved_port
 
 
-async def test_the_data_folder_serves_only_while_its_service_runs(dreamd, stack, paused, tmp_path, monkeypatch):
+async def test_the_data_folder_serves_only_while_its_service_runs(
+    dreamd, stack, paused, tmp_path, monkeypatch
+):
     folder, other = tmp_path / "data", await stack.workspace()
     monkeypatch.delenv("DREAMD_API_KEY")
     async with locked_folder(folder, patience=1):

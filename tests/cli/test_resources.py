@@ -36,6 +36,23 @@ async def test_push_and_pull(dreamd, workspace, tmp_path):
     assert not (tmp_path / "none").exists()
 
 
+async def test_a_mistaken_folder_is_not_pushed(dreamd, workspace, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.md").write_text("- One\n")
+    for message, arguments in [
+        ("must not be empty", ["push", ""]),
+        ("must not be empty", ["pull", "memstore_1", ""]),
+        ("must not be empty", ["list", "--data", ""]),
+        ("not a file", ["list", "--data", "a.md"]),
+        ("no known home", ["push", ".", "--data", "~no-such-user/data"]),
+        ("is not a folder", ["push", "a.md"]),
+        ("is inside", ["push", "."]),
+    ]:
+        ran = await dreamd("stores", *arguments)
+        assert (ran.status, message in ran.err) == (Exit.USAGE, True), (arguments, ran)
+    assert await workspace.listed("/memory_stores") == []
+
+
 async def test_a_default_memory_is_set_and_its_person_erased(dreamd, workspace):
     store, other = await workspace.store(TIDY), await workspace.store()
     pair = ("team/ada", "bot")

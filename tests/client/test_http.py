@@ -93,7 +93,9 @@ async def test_stores_and_memories(client):
     stale = client.memories.update(store.id, memory.id, "three", content_sha256=memory.content_sha256)
     assert (await refusal(stale)).type == "conflict_error"
     assert (await client.memories.get(store.id, memory.id)).content == "two"
-    assert [one.id for one in await everything(client.memories.list(store.id, path_prefix="a/"))] == [memory.id]
+    assert [one.id for one in await everything(client.memories.list(store.id, path_prefix="a/"))] == [
+        memory.id
+    ]
     await client.memories.delete(store.id, memory.id)
     assert (await client.stores.update(store.id, name="renamed")).entry_count == 0
     assert (await client.stores.archive(store.id)).status == "archived"

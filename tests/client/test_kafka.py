@@ -97,7 +97,9 @@ async def test_memory_events_are_those_of_the_workspace(over_kafka, workspace, s
 async def test_waiting_over_http_outlasts_a_read_model_that_trails(new_stack):
     stack = await new_stack("api", "commands")
     workspace = await stack.workspace()
-    command = workspace.command("requested", new_dream_id(), {"inputs": [store_input(await workspace.store())]})
+    command = workspace.command(
+        "requested", new_dream_id(), {"inputs": [store_input(await workspace.store())]}
+    )
     await workspace.send(command)
 
     async with Client(stack.url, workspace.key) as client:

@@ -28,7 +28,9 @@ async def behind(workspace, stack):
                     body = await reader.readexactly(int(headers.get("content-length", 0)))
                     method, path, _ = first.split()
                     requests.append(first)
-                    real = await workspace.http.request(method, stack.url + path, content=body, headers=headers)
+                    real = await workspace.http.request(
+                        method, stack.url + path, content=body, headers=headers
+                    )
                     if reply := alter(real.status_code, real.json()):
                         text = reply[1] if isinstance(reply[1], str) else json.dumps(reply[1])
                         writer.write(f"HTTP/1.1 {reply[0]} X\r\nconnection: close\r\n\r\n{text}".encode())

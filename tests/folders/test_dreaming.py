@@ -153,6 +153,7 @@ async def test_mistakes_are_refused_before_the_service_is_touched(person, tmp_pa
     (tmp_path / "way-in").symlink_to(person.memory)
     for sessions, options, message in [
         ([], {"out": tmp_path / "taken"}, "not an empty folder"),
+        ([], {"out": tmp_path / "notes.txt/a/b"}, "notes.txt is not a folder"),
         ([], {"out": tmp_path / "way-in/copy"}, "must be outside"),
         ([], {"out": tmp_path / "new", "apply": True}, "not both"),
         ([], {"instructions": "x" * 5000}, "at most 4,096"),

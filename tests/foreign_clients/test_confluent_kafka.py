@@ -61,7 +61,9 @@ async def publish(stack, encode, command, codec="none"):
     settings, errors = stack.settings, []
     producer = Producer({"bootstrap.servers": settings.kafka_bootstrap_servers, "compression.type": codec})
     topic = f"{settings.topic_prefix}.commands"
-    producer.produce(topic, key=command["subject"], **encode(command), on_delivery=lambda e, _: errors.append(e))
+    producer.produce(
+        topic, key=command["subject"], **encode(command), on_delivery=lambda e, _: errors.append(e)
+    )
     await asyncio.to_thread(producer.flush, PATIENCE_SECONDS)
     assert errors == [None]
 

@@ -10,7 +10,11 @@ from tests.harness.workspace import new_dream_id, pair_input, sessions_input, st
 @pytest.fixture
 def options(stack, workspace, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    return {"pat": workspace.key, "base_url": f"{stack.url}/api/v1/forward", "_strict_response_validation": True}
+    return {
+        "pat": workspace.key,
+        "base_url": f"{stack.url}/api/v1/forward",
+        "_strict_response_validation": True,
+    }
 
 
 @pytest.fixture
@@ -79,8 +83,9 @@ async def test_a_dream_replaces_the_default_memory(forward, dreams, workspace):
     dream = await dreams.retrieve(started.id)
     assert (started.status, dream.status, dream.to_dict(mode="json")) == ("pending", "completed", ended)
     assert await mounted() == [dream.outputs[0].memory_store_id]
-    with pytest.raises(qca.BadRequestError, match="dream_not_cancelable"):
+    with pytest.raises(qca.BadRequestError) as raised:
         await dreams.cancel(dream.id)
+    assert raised.value.code == "dream_not_cancelable"
 
 
 async def test_cancel_archive_and_list(dreams, paused):

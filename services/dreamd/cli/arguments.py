@@ -4,6 +4,7 @@ import re
 import sys
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,11 +20,20 @@ class TierName(StrEnum):
     ultimate = "ultimate"
 
 
-def not_empty(text: str | None) -> str | None:
-    """An unset shell variable must not widen a filter to everything."""
+def usable_text(text: str | None) -> str | None:
+    """An unset shell variable must not widen a filter, nor a name in another encoding match nobody."""
     if text == "":
         raise typer.BadParameter("must not be empty")
+    if text and re.search("[\ud800-\udfff]", text):
+        raise typer.BadParameter("must be UTF-8")
     return text
+
+
+def path_argument(text: str) -> Path:
+    """An unset shell variable must not stand for the current folder."""
+    if not text:
+        raise typer.BadParameter("must not be empty")
+    return Path(text)
 
 
 def moment(text: str) -> datetime:
@@ -48,18 +58,20 @@ def confirm(question: str, *, yes: bool) -> None:
         raise CommandError("nothing was changed")
 
 
-DreamArgument = Annotated[str, typer.Argument(metavar="DREAM_ID", callback=not_empty)]
-StoreArgument = Annotated[str, typer.Argument(metavar="STORE_ID", callback=not_empty)]
-IdentityArgument = Annotated[str, typer.Argument(metavar="IDENTITY", callback=not_empty, help="The person.")]
-TemplateArgument = Annotated[str, typer.Argument(metavar="TEMPLATE", callback=not_empty, help="The agent.")]
+DreamArgument = Annotated[str, typer.Argument(metavar="DREAM_ID", callback=usable_text)]
+StoreArgument = Annotated[str, typer.Argument(metavar="STORE_ID", callback=usable_text)]
+IdentityArgument = Annotated[
+    str, typer.Argument(metavar="IDENTITY", callback=usable_text, help="The person.")
+]
+TemplateArgument = Annotated[str, typer.Argument(metavar="TEMPLATE", callback=usable_text, help="The agent.")]
 IdentityOption = Annotated[
-    str | None, typer.Option("--identity", metavar="ID", callback=not_empty, help="The pair's person.")
+    str | None, typer.Option("--identity", metavar="ID", callback=usable_text, help="The pair's person.")
 ]
 TemplateOption = Annotated[
-    str | None, typer.Option("--template", metavar="ID", callback=not_empty, help="The pair's agent.")
+    str | None, typer.Option("--template", metavar="ID", callback=usable_text, help="The pair's agent.")
 ]
 StoreOption = Annotated[
-    str | None, typer.Option("--store", metavar="ID", callback=not_empty, help="The dream's input store.")
+    str | None, typer.Option("--store", metavar="ID", callback=usable_text, help="The dream's input store.")
 ]
 SinceOption = Annotated[
     datetime | None,

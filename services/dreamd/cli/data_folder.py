@@ -1,15 +1,24 @@
 """The data folder of `dreamd up`, and the `connection.json` that tells clients where it listens."""
 
 import json
+import os
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from dreamd.cli.failures import CommandError
+from dreamd.cli.arguments import path_argument
+from dreamd.cli.failures import CommandError, Exit
 
 CONNECTION_FILE = "connection.json"
+
+
+def _folder_argument(text: str) -> Path:
+    if (path := path_argument(text)).is_file():
+        raise typer.BadParameter("must be a folder, not a file")
+    return path
+
 
 DataOption = Annotated[
     Path | None,
@@ -17,7 +26,7 @@ DataOption = Annotated[
         "--data",
         envvar="DREAMD_DATA_DIR",
         metavar="DIR",
-        file_okay=False,
+        parser=_folder_argument,
         help="The data folder of `dreamd up`. Default: `dreamd` in your user data folder.",
     ),
 ]
@@ -37,7 +46,17 @@ class Connection:
 def data_folder(given: Path | None) -> Path:
     from platformdirs import user_data_path
 
-    return (given or user_data_path("dreamd")).expanduser().absolute()
+    folder = given or user_data_path("dreamd")
+    try:
+        return folder.expanduser().absolute()
+    except RuntimeError:
+        raise CommandError(f"the data folder {folder} names no known home folder", Exit.USAGE) from None
+
+
+def require_outside(data: Path, root: Path) -> None:
+    """The data folder holds keys and passwords, which must not be read as memories."""
+    if Path(os.path.realpath(data)).is_relative_to(os.path.realpath(root)):
+        raise CommandError(f"the data folder {data} is inside {root}; name another with --data", Exit.USAGE)
 
 
 def live_connection(folder: Path) -> Connection | None:

@@ -1,5 +1,6 @@
 """How a command ends: one line for what the user can put right, and a traceback only for our own faults."""
 
+import errno
 import os
 import sys
 import threading
@@ -101,6 +102,8 @@ def _explanation(error: BaseException) -> str | None:
             return _bad_settings(error)
         case OSError(filename=filename) if filename:
             return f"{filename}: {error.strerror}"
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
+            return f"cannot write: {error.strerror}"
     return None
 
 

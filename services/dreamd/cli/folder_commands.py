@@ -6,10 +6,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from dreamd.cli.arguments import DreamArgument, TierName
+from dreamd.cli.arguments import DreamArgument, TierName, path_argument
 from dreamd.cli.data_folder import DataOption, data_folder
 from dreamd.cli.folders import session_commands
-from dreamd.cli.folders.session_commands import path_argument
 from dreamd.cli.listing import JsonOption
 
 app = typer.Typer()

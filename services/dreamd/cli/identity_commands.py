@@ -10,7 +10,7 @@ from dreamd.cli.arguments import (
     TemplateArgument,
     YesOption,
     confirm,
-    not_empty,
+    usable_text,
 )
 from dreamd.cli.connecting import with_client
 from dreamd.cli.data_folder import DataOption
@@ -41,7 +41,8 @@ def set_(
     template: TemplateArgument,
     store_id: StoreArgument,
     expect: Annotated[
-        str | None, typer.Option(metavar="STORE_ID", callback=not_empty, help="Only in place of this store.")
+        str | None,
+        typer.Option(metavar="STORE_ID", callback=usable_text, help="Only in place of this store."),
     ] = None,
     as_json: JsonOption = False,
     data: DataOption = None,

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, TypeVar
@@ -33,7 +34,7 @@ def print_json(value: object) -> None:
     text = json.dumps(
         value,
         indent=2,
-        ensure_ascii=False,
+        ensure_ascii=(sys.stdout.encoding or "utf-8").lower() != "utf-8",
         default=lambda model: model.model_dump(mode="json", warnings=False),
     )
     typer.echo(UNSAFE.sub(_json_escape, text))

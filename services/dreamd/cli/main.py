@@ -1,5 +1,7 @@
 """The `dreamd` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import io
+import sys
 from typing import Annotated
 
 import typer
@@ -42,5 +44,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A memory may hold characters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     with explained_failures():
         app(prog_name="dreamd")

@@ -43,6 +43,9 @@ def _change(change: Change, reverse: bool, names: Mapping[str, str]) -> Iterator
             path = edit.path
             yield f"  {safe(path)}", "cyan"
         old, new = (edit.after, edit.before) if reverse else (edit.before, edit.after)
+        if change.op == "mask" and not reverse:
+            # The report holds the old text masked, so it would look the same as the new.
+            old = f"(a secret, at byte {edit.offset:,})"
         yield from ((f"  - {line}", "red") for line in safe_lines(old))
         yield from ((f"  + {line}", "green") for line in safe_lines(new))
     if not reverse:
@@ -51,6 +54,7 @@ def _change(change: Change, reverse: bool, names: Mapping[str, str]) -> Iterator
 
 
 def _quotes(evidence: list[Evidence], names: Mapping[str, str]) -> Iterator[_Line]:
+    shown: set[str] = set()
     for cited in evidence:
         source = cited.path
         if cited.session_id:
@@ -58,7 +62,9 @@ def _quotes(evidence: list[Evidence], names: Mapping[str, str]) -> Iterator[_Lin
             if cited.message_index is not None:
                 source += f", message {cited.message_index}"
         quote = " ".join(cited.quote.split())
-        yield safe(f'  > "{quote}"' + (f" ({source})" if source else "")), "dim"
+        if (line := f'  > "{quote}"' + (f" ({source})" if source else "")) not in shown:
+            shown.add(line)
+            yield safe(line), "dim"
 
 
 def _findings(report: Report, rejected: bool, names: Mapping[str, str]) -> Iterator[_Line]:

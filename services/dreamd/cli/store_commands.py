@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dreamd.cli.arguments import IdentityOption, StoreArgument, YesOption, confirm, not_empty
+from dreamd.cli.arguments import IdentityOption, StoreArgument, YesOption, confirm, path_argument, usable_text
 from dreamd.cli.connecting import with_client
-from dreamd.cli.data_folder import DataOption
+from dreamd.cli.data_folder import DataOption, data_folder, require_outside
 from dreamd.cli.failures import CommandError, Exit
 from dreamd.cli.listing import JsonOption, LimitOption, print_json, print_table, take
-from dreamd.cli.terminal import counted, safe
+from dreamd.cli.terminal import counted, print_some, safe
 
 if TYPE_CHECKING:
     from dreamd.client import Client
@@ -43,13 +43,13 @@ def list_(
 
 @app.command()
 def push(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", exists=True, file_okay=False)],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", parser=path_argument)],
     store: Annotated[
         str | None,
-        typer.Option(metavar="ID", callback=not_empty, help="Update this store. Default: a new one."),
+        typer.Option(metavar="ID", callback=usable_text, help="Update this store. Default: a new one."),
     ] = None,
     name: Annotated[
-        str | None, typer.Option(callback=not_empty, help="The new store's name. Default: the folder's.")
+        str | None, typer.Option(callback=usable_text, help="The new store's name. Default: the folder's.")
     ] = None,
     delete: Annotated[bool, typer.Option("--delete", help="Also delete memories that DIR lacks.")] = False,
     as_json: JsonOption = False,
@@ -61,9 +61,9 @@ def push(
 
     if store and name:
         raise CommandError("--name is for a new store, so it does not go with --store", Exit.USAGE)
+    require_outside(data_folder(data), folder)
     found = transfer.read_folder(folder)
-    for left in found.left_alone:
-        typer.echo(safe(f"Left alone: {left.path} ({left.reason})"), err=True)
+    print_some([f"Left alone: {left.path} ({left.reason})" for left in found.left_alone])
     if delete and not found.files:
         raise CommandError(f"{folder} holds no memories, so --delete would empty the store", Exit.USAGE)
 
@@ -89,7 +89,9 @@ def push(
 @app.command()
 def pull(
     store_id: StoreArgument,
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", parser=path_argument, help="A new or empty folder.")
+    ],
     as_json: JsonOption = False,
     data: DataOption = None,
 ) -> None:

@@ -1,6 +1,7 @@
 """Showing users' text so that it cannot steer the terminal."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -8,6 +9,7 @@ if TYPE_CHECKING:
 
 # Control characters, line separators, overrides of the writing direction, and lone surrogates.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_NAMED_AT_MOST = 20
 
 
 def safe(text: object) -> str:
@@ -29,3 +31,11 @@ def console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def print_some(warnings: Sequence[str]) -> None:
+    screen = console(stderr=True)
+    for warning in warnings[:_NAMED_AT_MOST]:
+        screen.print(safe(warning), style="yellow")
+    if len(warnings) > _NAMED_AT_MOST:
+        screen.print(f"and {len(warnings) - _NAMED_AT_MOST:,} more, which --json lists", style="yellow")

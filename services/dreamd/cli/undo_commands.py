@@ -13,7 +13,7 @@ from dreamd.cli.arguments import (
     UntilOption,
     YesOption,
     confirm,
-    not_empty,
+    usable_text,
 )
 from dreamd.cli.connecting import with_client
 from dreamd.cli.data_folder import DataOption
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 def undo(
     dream_id: DreamArgument,
     change_id: Annotated[
-        str, typer.Argument(metavar="CHANGE_ID", callback=not_empty, help="From `dreamd dreams report`.")
+        str, typer.Argument(metavar="CHANGE_ID", callback=usable_text, help="From `dreamd dreams report`.")
     ],
     as_json: JsonOption = False,
     data: DataOption = None,
@@ -46,7 +46,7 @@ def undo(
 
 
 def revert(
-    dream_id: Annotated[str | None, typer.Argument(metavar="[DREAM_ID]", callback=not_empty)] = None,
+    dream_id: Annotated[str | None, typer.Argument(metavar="[DREAM_ID]", callback=usable_text)] = None,
     since: SinceOption = None,
     until: UntilOption = None,
     identity: IdentityOption = None,

@@ -1,5 +1,6 @@
 """Making a new folder, which appears only once it is whole."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +13,9 @@ from dreamd.cli.failures import CommandError, Exit
 def require_unused(out: Path) -> None:
     if (out.exists() or out.is_symlink()) and not (out.is_dir() and next(out.iterdir(), None) is None):
         raise CommandError(f"{out} exists, and is not an empty folder", Exit.CONFLICT)
+    nearest = next(place for place in (out, *out.absolute().parents) if os.path.lexists(place))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise CommandError(f"cannot make {out}: {nearest} is not a folder that you can write to", Exit.USAGE)
 
 
 @contextmanager

@@ -10,14 +10,14 @@ from dreamd.cli.data_folder import data_folder
 from dreamd.cli.failures import CommandError, Exit
 from dreamd.cli.folders import applying, dreaming
 from dreamd.cli.folders.copies import require_unused
-from dreamd.cli.folders.importing import check_paths, print_some
+from dreamd.cli.folders.importing import check_paths
 from dreamd.cli.folders.reading import digest, read_folder
 from dreamd.cli.folders.records import Preview, Records, folder_of, open_records
 from dreamd.cli.folders.service import service_client
 from dreamd.cli.following import require_completed
 from dreamd.cli.listing import print_json
 from dreamd.cli.report_view import print_report
-from dreamd.cli.terminal import console, counted, safe
+from dreamd.cli.terminal import console, counted, print_some, safe
 from dreamd.contracts import limits
 from dreamd.contracts.dreams import Tier
 from dreamd.contracts.fields import UNSTORABLE
@@ -99,7 +99,7 @@ def _deliver(data: Path, records: Records, preview: Preview, options: DreamOptio
         return written, f"Wrote a copy to {options.out}, with {counted(len(written), 'file')} changed."
     command = _command(data, "apply", preview.dream_id)
     if preview.changes:
-        return [], f"Nothing was written. To write this, less any --skip CHANGE_ID: {command}"
+        return [], f"Nothing was written. To write it (--skip CHANGE_ID leaves a change out): {command}"
     if preview.session_ids:
         return [], f"Nothing to write. To mark these transcripts read: {command}"
     return [], "Nothing to write."

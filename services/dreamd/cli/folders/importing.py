@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from dreamd.cli.failures import CommandError
-from dreamd.cli.terminal import console, counted, safe
+from dreamd.cli.terminal import console, counted, print_some
 from dreamd.client import Client, RefusedError
 from dreamd.contracts import limits
 from dreamd.contracts.sessions import Session
@@ -21,7 +21,6 @@ from dreamd.transcripts.transcript import Message, Transcript, TranscriptError
 _PIECE_BYTES = limits.SESSION_IMPORT_BYTES // 16
 _PIECE_MESSAGES = limits.MESSAGES_PER_IMPORT // 20
 _LABEL_CHARS = 1024
-_NAMED_AT_MOST = 20
 
 
 class Owner(NamedTuple):
@@ -77,14 +76,6 @@ class Imports:
                 if it.rewritten
             ]
         )
-
-
-def print_some(warnings: Sequence[str]) -> None:
-    screen = console(stderr=True)
-    for warning in warnings[:_NAMED_AT_MOST]:
-        screen.print(safe(warning), style="yellow")
-    if len(warnings) > _NAMED_AT_MOST:
-        screen.print(f"and {len(warnings) - _NAMED_AT_MOST:,} more, which --json lists", style="yellow")
 
 
 def check_paths(paths: Sequence[Path]) -> None:

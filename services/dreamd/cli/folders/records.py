@@ -14,6 +14,7 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
+from dreamd.cli.data_folder import require_outside
 from dreamd.cli.failures import CommandError, Exit
 from dreamd.cli.folders.importing import Sent
 from dreamd.cli.folders.reading import digest
@@ -111,8 +112,7 @@ class Records:
 @contextmanager
 def open_records(data: Path, root: Path) -> Iterator[Records]:
     """`root` is resolved. Only one command at a time works on a folder."""
-    if data.resolve().is_relative_to(root):
-        raise CommandError(f"the data folder {data} is inside {root}; name another with --data", Exit.USAGE)
+    require_outside(data, root)
     home = _home(data, root)
     for folder in (data, home.parent, home, home / "previews", home / "backups"):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from dreamd.cli.arguments import IdentityOption, TemplateOption, YesOption, confirm, not_empty
+from dreamd.cli.arguments import (
+    IdentityOption,
+    TemplateOption,
+    YesOption,
+    confirm,
+    path_argument,
+    usable_text,
+)
 from dreamd.cli.connecting import with_client
 from dreamd.cli.data_folder import DataOption
 from dreamd.cli.failures import CommandError, Exit
@@ -15,15 +22,8 @@ from dreamd.cli.terminal import counted, safe
 app = typer.Typer(help="Import, list and delete past conversations.", no_args_is_help=True)
 
 _StoreOption = Annotated[
-    str | None, typer.Option("--store", metavar="ID", callback=not_empty, help="The store that owns them.")
+    str | None, typer.Option("--store", metavar="ID", callback=usable_text, help="The store that owns them.")
 ]
-
-
-def path_argument(text: str) -> Path:
-    """An unset shell variable must not stand for the current folder."""
-    if not text:
-        raise typer.BadParameter("must not be empty")
-    return Path(text)
 
 
 @app.command("import")
@@ -95,7 +95,7 @@ def list_(
 
 @app.command()
 def delete(
-    session_id: Annotated[str, typer.Argument(metavar="SESSION_ID", callback=not_empty)],
+    session_id: Annotated[str, typer.Argument(metavar="SESSION_ID", callback=usable_text)],
     yes: YesOption = False,
     as_json: JsonOption = False,
     data: DataOption = None,
