@@ -3,6 +3,7 @@
 Imports stand inside the fixtures, so that a test of a pure function loads none of the services.
 """
 
+import os
 from contextlib import AsyncExitStack
 
 import pytest
@@ -17,6 +18,15 @@ async def _open(exits, context):
     value = await background.start()
     exits.push_async_callback(background.stop)
     return value
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_llm_from_the_shell():
+    """Or the tests would call, and pay for, the provider that a developer has configured."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.upper().startswith("DREAMD_LLM_")]:
+            patch.delenv(name)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.speed import consolidation, fairness, latency, pipeline, plots, reads, start
+from benchmarks.speed import consolidation, fairness, latency, pipeline, plots, reads, scaling, start
 from benchmarks.speed.installation import Servers
 from benchmarks.speed.measuring import Results
 from dreamd.embedded.kafka import running_kafka
@@ -19,6 +19,7 @@ SECTIONS = {
     "reads": reads.measure,
     "consolidation": consolidation.measure,
     "fairness": fairness.measure,
+    "scaling": scaling.measure,
     "start": start.measure,
 }
 _PLOT = Path(__file__).parents[2] / "docs" / "images" / "performance.png"
