@@ -65,9 +65,7 @@ async def dreams(conn: Connection, workspace: str, dream_ids: Sequence[str]) -> 
     ]
 
 
-async def pairs(
-    conn: Connection, workspace: str, first: tuple[str, str], limit: int
-) -> list[PairOverview]:
+async def pairs(conn: Connection, workspace: str, first: tuple[str, str], limit: int) -> list[PairOverview]:
     """Those with a Default Memory, by name, from `first` on."""
     where = Where().add("m.workspace = {}", workspace)
     where.add("(m.identity_id, m.template_id) >= ({}, {})", *first)
