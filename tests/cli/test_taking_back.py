@@ -30,7 +30,7 @@ async def test_a_revert_shows_a_preview_and_needs_a_yes(dreamd, workspace, monke
     dreamt = await workspace.files(output_of(dream))
 
     async def revert(*options, typed=None):
-        monkeypatch.setattr(sys, "stdin", Keyboard(typed) if typed else io.StringIO("y\n"))
+        monkeypatch.setattr(sys, "stdin", Keyboard(typed) if typed is not None else io.StringIO("y\n"))
         ran = await dreamd("dreams", "revert", dream["id"], *options)
         assert f"  + {REPEATED_FACT}" in ran.out
         assert "would take back 1 change " in ran.out
@@ -39,6 +39,7 @@ async def test_a_revert_shows_a_preview_and_needs_a_yes(dreamd, workspace, monke
     assert await revert("--dry-run", "--yes") == (0, dreamt)
     assert await revert() == (Exit.USAGE, dreamt)
     assert await revert(typed="n\n") == (Exit.FAILED, dreamt)
+    assert await revert(typed="") == (Exit.INTERRUPTED, dreamt)
     assert await revert(typed="y\n") == (0, UNTIDY)
 
 

@@ -22,6 +22,7 @@ class Person:
             fill(home / "logs", {}),
         )
         self._capsys, self._processes = capsys, []
+        self.program = ("-m", "dreamd")
         self.warnings = ""
 
     def _printed(self):
@@ -43,7 +44,7 @@ class Person:
 
     async def start(self, *words, **environment):
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "dreamd", *words),
+            *(sys.executable, *self.program, *words),
             env=os.environ | {"DREAMD_DATA_DIR": str(self.data)} | environment,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.PIPE,

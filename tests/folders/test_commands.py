@@ -45,6 +45,22 @@ async def test_ctrl_c_cancels_the_dream(person, stack, workspace):
     assert snapshot(person.memory) == before
 
 
+_INTERRUPTED_WHILE_PRINTING = """
+import signal
+from dreamd.cli import main
+from dreamd.cli.folders import flows
+flows.print_report = lambda *_, **__: signal.raise_signal(signal.SIGINT)
+main.main()
+"""
+
+
+async def test_ctrl_c_while_the_diff_is_printed_applies_nothing(person):
+    before = snapshot(person.memory)
+    person.program = ("-c", _INTERRUPTED_WHILE_PRINTING)
+    assert (await person.run("dream", person.memory, "--apply"))[0] == 130
+    assert snapshot(person.memory) == before
+
+
 async def test_sessions_are_imported_listed_and_deleted(person, workspace):
     fill(person.logs, {"a.jsonl": claude_log("One.", "Two.") + "{oops\n"})
     store = await workspace.store()

@@ -166,3 +166,13 @@ async def test_mistakes_are_refused_before_the_service_is_touched(person, tmp_pa
     with pytest.raises(CommandError, match="is inside"):
         await person.dream()
     assert await workspace.listed("/memory_stores") == []
+
+
+async def test_skipping_a_mask_keeps_the_secret_and_writes_the_rest(person):
+    line = f"- Deploy token: ghp_{'aB3dE6gH9' * 4}\n"
+    fill(person.memory, {"health.md": line + REPEATED_FACT * 2})
+    result = await person.dream()
+    (mask,) = [change["id"] for change in result["report"]["changes"] if change["op"] == "mask"]
+    await person.apply(result, mask)
+    assert (person.memory / "health.md").read_text() == line + REPEATED_FACT
+    assert "may be proposed again" in person.warnings

@@ -54,7 +54,12 @@ def confirm(question: str, *, yes: bool) -> None:
         return
     if not sys.stdin.isatty():
         raise CommandError("nothing was changed; add --yes to go ahead without being asked", Exit.USAGE)
-    if not typer.confirm(question, err=True):
+    try:
+        agreed = typer.confirm(question, err=True)
+    except typer.Abort:
+        typer.echo(err=True)
+        raise CommandError("nothing was changed", Exit.INTERRUPTED) from None
+    if not agreed:
         raise CommandError("nothing was changed")
 
 

@@ -25,6 +25,7 @@ class Exit(IntEnum):
     CONFLICT = 4
     UNAVAILABLE = 5
     NOT_COMPLETED = 6
+    INTERRUPTED = 130
 
 
 _REFUSALS = {"not_found_error": Exit.NOT_FOUND, "conflict_error": Exit.CONFLICT}

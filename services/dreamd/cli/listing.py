@@ -24,7 +24,7 @@ async def take(items: AsyncIterator[_Item], limit: int) -> list[_Item]:
     taken: list[_Item] = []
     async for item in items:
         if limit and len(taken) == limit:
-            typer.echo(f"Only the first {limit:,} are shown; --limit 0 shows all.", err=True)
+            typer.echo(f"The list is cut at {limit:,}; --limit 0 shows all.", err=True)
             break
         taken.append(item)
     return taken

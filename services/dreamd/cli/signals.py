@@ -21,6 +21,13 @@ def run_interruptibly(command: Callable[[UntilStopped], Awaitable[None]]) -> Non
         raise SystemExit(status)
 
 
+async def heed_signals() -> None:
+    """Lets a signal that came during blocking work cancel the command, before it does something lasting."""
+    # The loop needs one turn to read the signal, one to run its handler and one to cancel.
+    for _ in range(4):
+        await asyncio.sleep(0)
+
+
 async def _run(command: Callable[[UntilStopped], Awaitable[None]]) -> int:
     loop = asyncio.get_running_loop()
     stop = asyncio.Event()

@@ -137,7 +137,7 @@ def _warn_of_chains(previews: "Sequence[Reversal]") -> None:
     """Each dream is previewed on the store as it is now, with the later dreams still in it."""
     stores: set[str] = set()
     for preview in previews:
-        if preview.not_undone and preview.memory_store_id in stores:
+        if preview.memory_store_id in stores and any(change.op != "mask" for change in preview.not_undone):
             typer.echo("A change that stays here may fit again once the later dreams are reverted.", err=True)
             return
         stores.add(preview.memory_store_id)

@@ -17,6 +17,7 @@ from dreamd.cli.folders.service import service_client
 from dreamd.cli.following import require_completed
 from dreamd.cli.listing import print_json
 from dreamd.cli.report_view import print_report
+from dreamd.cli.signals import heed_signals
 from dreamd.cli.terminal import console, counted, print_some, safe
 from dreamd.contracts import limits
 from dreamd.contracts.dreams import Tier
@@ -63,6 +64,7 @@ async def dream(data: Path, directory: Path, options: DreamOptions) -> None:
         records.save_preview(preview)
         if not options.as_json:
             print_report(report, session_names={it.session_id: it.path.name for it in imports.sessions})
+        await heed_signals()
         written, summary = _deliver(data, records, preview, options)
     result = {
         "dream": ended,
