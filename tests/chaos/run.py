@@ -38,15 +38,21 @@ async def run(folder, seed, dreams, faults, without=None, say=print):
             while not stopping.is_set():
                 await caller.step()
 
+        def has_asked_for_all():
+            assert not any(caller.done() for caller in callers), "a client has stopped"
+            return all(crowd.allowance <= 0 for crowd in crowds)
+
         async with asyncio.TaskGroup() as load:
             callers = [load.create_task(keep_calling(caller)) for caller in [*crowds, *agents]]
             for number, name in enumerate(names, 1):
+                # Or the faults would outrun the load, and land on idle services.
+                await until("the clients to keep up", has_asked_for_all)
                 for crowd in crowds:
                     crowd.allowance += math.ceil(dreams / len(names) / len(crowds))
                 seconds = time.monotonic() - started
                 history.faults.append(fault := await injector.inject(name))
                 say(f"{seconds:5.0f} s  {number}/{len(names)}  {name}, {fault.running} dreams running")
-            await until("the last requests", lambda: all(crowd.allowance <= 0 for crowd in crowds))
+            await until("the last requests", has_asked_for_all)
             stopping.set()
             await until("the last answers", lambda: all(caller.done() for caller in callers))
         say(f"{time.monotonic() - started:5.0f} s  healed; draining")

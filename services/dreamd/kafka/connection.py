@@ -1,7 +1,7 @@
 """What every Kafka client of ours shares. With the broker down, aiokafka waits without end; we never do."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -42,3 +42,13 @@ async def deadline(seconds: float = DEADLINE_SECONDS) -> AsyncIterator[None]:
             yield
     except (KafkaError, OSError) as error:
         raise Outage.of("Kafka", error) from error
+
+
+async def try_to_close(closing: Awaitable[object], seconds: float = 2) -> bool:
+    """Whether it closed in time. It runs apart, because aiokafka lets its own tasks' cancellations escape."""
+    task = asyncio.ensure_future(closing)
+    try:
+        await asyncio.wait([task], timeout=seconds)
+        return task.done() and not task.cancelled() and not task.exception()
+    finally:
+        task.cancel()

@@ -1,6 +1,5 @@
 """The one consumer loop: at least once, and never stuck."""
 
-import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -10,7 +9,7 @@ from aiokafka.errors import CommitFailedError, IllegalStateError
 
 from dreamd.contracts.messages import Topic, topic_name
 from dreamd.kafka.batches import read_batches_safely
-from dreamd.kafka.connection import client_options, deadline
+from dreamd.kafka.connection import client_options, deadline, try_to_close
 from dreamd.runtime.loops import Outage, despite_outages, forever
 from dreamd.runtime.settings import Settings
 
@@ -84,17 +83,13 @@ async def _is_behind(consumer: AIOKafkaConsumer) -> bool:
 
 async def _close(consumer: AIOKafkaConsumer) -> None:
     """Leave the group if the broker answers, so that the others take over at once."""
-    stopping = asyncio.ensure_future(consumer.stop())
-    await asyncio.wait([stopping], timeout=3)
-    if stopping.done() and not stopping.cancelled() and not stopping.exception():
+    if await try_to_close(consumer.stop(), 3):
         return
     # `stop()` gave up halfway or waits for a dead broker. Without this, its tasks would retry for ever.
-    stopping.cancel()
     if coordinator := consumer._coordinator:
         for name in ("_coordination_task", "_heartbeat_task", "_commit_refresh_task"):
             if task := getattr(coordinator, name, None):
                 task.cancel()
-    with suppress(Exception):
-        if consumer._fetcher:
-            await asyncio.wait_for(consumer._fetcher.close(), 1)
-    await consumer._client.close()
+    if consumer._fetcher:
+        await try_to_close(consumer._fetcher.close(), 1)
+    await try_to_close(consumer._client.close())

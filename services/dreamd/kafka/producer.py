@@ -2,14 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from aiokafka import AIOKafkaProducer
 from aiokafka.errors import ProducerClosed
 
 from dreamd.contracts.messages import Topic, topic_name
-from dreamd.kafka.connection import client_options, deadline
+from dreamd.kafka.connection import client_options, deadline, try_to_close
 from dreamd.runtime.settings import Settings
 
 
@@ -74,6 +74,5 @@ class Producer:
         if sender := producer._sender.sender_task:
             sender.cancel()
         producer._message_accumulator.fail_all(ProducerClosed())
-        with suppress(Exception):
-            await asyncio.wait_for(producer.stop(), 2)
-        await producer.client.close()
+        await try_to_close(producer.stop())
+        await try_to_close(producer.client.close())

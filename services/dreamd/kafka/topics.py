@@ -8,7 +8,7 @@ from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.errors import NoError, TopicAlreadyExistsError, for_code
 
 from dreamd.contracts.messages import Topic, topic_name
-from dreamd.kafka.connection import client_options, deadline
+from dreamd.kafka.connection import client_options, deadline, try_to_close
 from dreamd.kafka.diagnosis import explained
 from dreamd.runtime.loops import despite_outages
 from dreamd.runtime.settings import Settings
@@ -26,7 +26,7 @@ async def admin_client(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]
             await admin.start()
             yield admin
     finally:
-        await admin.close()
+        await try_to_close(admin.close())
 
 
 async def probe(settings: Settings) -> None:

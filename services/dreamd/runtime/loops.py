@@ -46,7 +46,10 @@ async def forever(name: str, step: Callable[[], Awaitable[object]]) -> None:
     while task and not task.cancelling():
         try:
             await despite_outages(name, step)
-        except Exception:
+        except (Exception, asyncio.CancelledError) as error:
+            # A library can also let out the cancellation of a task of its own, which is no order to stop.
+            if isinstance(error, asyncio.CancelledError) and task.cancelling():
+                raise
             log.exception("unexpected error", loop=name)
             metrics.RETRIES.labels(name).inc()
             await asyncio.sleep(_LONGEST_PAUSE_SECONDS)

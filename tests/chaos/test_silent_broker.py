@@ -1,0 +1,45 @@
+"""aiokafka cancels tasks of its own when it closes. That must never end the loop that called it."""
+
+import asyncio
+from contextlib import aclosing
+from functools import partial
+from uuid import uuid4
+
+from dreamd.kafka import producer as producers
+from dreamd.kafka.connection import deadline
+from dreamd.kafka.topics import ensure_topics
+from dreamd.runtime.loops import Outage, forever, in_background
+from dreamd.runtime.settings import Settings
+from tests.harness.waiting import eventually
+
+
+async def test_a_send_that_is_never_answered_is_an_outage(kafka, monkeypatch):
+    prefix = f"test-{uuid4().hex[:12]}"
+    settings = Settings.model_construct(
+        kafka_bootstrap_servers=kafka, topic_prefix=prefix, kafka_partitions=1
+    )
+    await ensure_topics(settings)
+    records = [producers.Record("events", b"key", b"value", [])]
+
+    async with aclosing(producers.Producer(settings)) as producer:
+        await producer.publish(records)
+        with monkeypatch.context() as patch:
+            patch.setattr((await producer.connect()).client, "send", lambda *_, **__: asyncio.Event().wait())
+            patch.setattr(producers, "deadline", partial(deadline, 0.2))
+            [failure] = await asyncio.gather(producer.publish(records), return_exceptions=True)
+
+        assert isinstance(failure, Outage)
+        await producer.publish(records)
+
+
+async def test_a_loop_outlives_a_cancellation_that_was_not_meant_for_it(monkeypatch):
+    monkeypatch.setattr("dreamd.runtime.loops._LONGEST_PAUSE_SECONDS", 0.01)
+    steps = []
+
+    async def step():
+        steps.append(inner := asyncio.Future())
+        inner.cancel()
+        await inner
+
+    async with in_background(forever("test", step)):
+        await eventually(lambda: len(steps) > 1)
