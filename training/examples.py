@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dreamd.consolidation.entries import Entry
+from dreamd.consolidation.languages.shorthand import spelled_out
 from dreamd.consolidation.learning.clauses import trim
 from dreamd.consolidation.learning.kinds import KINDS
 from dreamd.consolidation.learning.language import CODES, Language, language
@@ -54,7 +55,8 @@ def sentences() -> Iterator[Sentence]:
         for kind in KINDS:
             for line in sections[kind]:
                 for text in _filled(line, sections):
-                    yield Sentence(trim(text, language(code)) or text, language(code), kind, line)
+                    said = spelled_out(trim(text, language(code)) or text)
+                    yield Sentence(said, language(code), kind, line)
 
 
 def _filled(line: str, sections: dict[str, list[str]]) -> list[str]:
@@ -77,7 +79,8 @@ def scenes() -> Iterator[Scene]:
             entries = [(parse("notes.md", f"- {one[1:]}\n").entries[0], _MARKS[one[0]]) for one in marked]
             for one in text.split(" | "):
                 corrects = language(code).has("correction", one) or language(code).has("ending", context)
-                yield Scene(trim(one, language(code)), context, corrects, language(code), entries, line)
+                said = spelled_out(trim(one, language(code)))
+                yield Scene(said, context, corrects, language(code), entries, line)
 
 
 def _lines(folder: str, code: str) -> list[str]:

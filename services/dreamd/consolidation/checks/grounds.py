@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from dreamd.consolidation.checks.verdicts import Refused
 from dreamd.consolidation.entries import Entry
 from dreamd.consolidation.languages import has_cue
+from dreamd.consolidation.languages.shorthand import spelled_out
 from dreamd.consolidation.plan import LONG_AGO
 from dreamd.consolidation.proposer import Session, Turn
 from dreamd.consolidation.terms import keys, supported
@@ -140,6 +141,8 @@ class Sources:
         before = self._turns.get((turn.session_id, turn.message_index - 1), [])
         asked = (t.text[-_SENTENCE_REACH:] for t in before if t.speaker == "assistant")
         question = next((words for words in asked if re.search("[?？]|か。", words)), "")
+        if (spelled := spelled_out(message)) != message:
+            sentence, message = spelled_out(sentence), f"{message}\n{spelled}"
         return Saying(turn, sentence, message, question, moment(self._sessions[turn.session_id], turn))
 
     def _names_in(self, session_id: str) -> frozenset[str]:

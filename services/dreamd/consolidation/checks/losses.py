@@ -69,6 +69,14 @@ def check_rewrite(entry: Entry, text: str, grounds: Grounds, siblings: Sequence[
         if touched:
             former = max(touched, key=lambda c: (len(keys(c) & keys(clause)), len((topic(c) - new) & said)))
             touched.remove(former)
+            # "Not allergic to latex" is no rewrite of the first half of "Allergic to nuts and latex".
+            if (
+                flipped
+                and keys(clause) <= old
+                and topic(former) - new - said
+                and topic(clause) - keys(former)
+            ):
+                raise Refused(*_LOST)
             _check_clause(former, clause, old, new, said)
     for clause in touched:
         lost = topic(clause) - new

@@ -81,6 +81,12 @@ def _sentences(outline: str) -> Iterator[tuple[int, int]]:
     for stop in _SENTENCE_END.finditer(outline):
         if stop[0] == "." and abbreviation.search(outline, max(start, stop.start() - 8), stop.end()):
             continue
+        if (
+            stop[0] == "."
+            and outline[start - 1 : start] in "\n"
+            and _BULLET.fullmatch(outline, start, stop.end() + 1)
+        ):
+            continue
         if outline[start : stop.start()].strip():
             yield start, stop.end()
         start = stop.end()

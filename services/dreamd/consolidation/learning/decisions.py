@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from dreamd.consolidation.encoders import Judge, Vectors
-from dreamd.consolidation.learning import matching, relations
+from dreamd.consolidation.learning import matching, relations, vetoes
 from dreamd.consolidation.learning.drafting import Draft
-from dreamd.consolidation.learning.editing import revised
+from dreamd.consolidation.learning.editing import amended, revised
 from dreamd.consolidation.learning.notes import search_keys
 from dreamd.consolidation.learning.pairs import Pair
 from dreamd.consolidation.learning.parts import parts_of, without
@@ -15,7 +15,7 @@ from dreamd.consolidation.learning.statements import Statement
 from dreamd.consolidation.learning.subjects import Cast
 from dreamd.consolidation.learning.tastes import object_terms
 from dreamd.consolidation.learning.terms import coverage, weight
-from dreamd.consolidation.learning.wording import entry_text, task_text, taste_text
+from dreamd.consolidation.learning.wording import entry_text, names_a_task, task_text, taste_text
 from dreamd.consolidation.secrets import MASK
 
 # Overwriting a true fact is worse than missing a change, so an even chance only lists a conflict.
@@ -34,6 +34,8 @@ class Decider:
         if statement.kind == "forget":
             await self._forget(statement)
             return
+        if (statement.half_of and self._draft.heeded(statement.half_of)) or await self._amend(statement):
+            return
         notes = self._draft.notes
         self._cast.meet(statement.text, statement.language)
         terse = statement.has("leaning") or weight(statement.terms) < 3
@@ -49,10 +51,26 @@ class Decider:
         if not settled:
             await self._add(statement, current)
 
+    async def _amend(self, statement: Statement) -> bool:
+        """ "Sorry, 1100" corrects the value that was just given."""
+        if not (statement.corrects and statement.is_bare_value):
+            return False
+        for earlier, note in self._draft.just_written(statement)[:1]:
+            if body := amended(Pair(statement, note, 1, self._cast), earlier):
+                await self._draft.rewrite(statement, note, body, earlier.evidence)
+                return True
+        return False
+
     async def _task(self, statement: Statement, pairs: Sequence[Pair]) -> bool:
         found = matching.same_task(statement, pairs)
         if statement.kind == "todo":
-            if not found and statement.likely and statement.whole and statement.terms:
+            if (
+                not found
+                and statement.likely
+                and statement.whole
+                and statement.terms
+                and names_a_task(statement)
+            ):
                 near = self._draft.task_list(statement.language)
                 await self._draft.add(statement, task_text(statement, labelled=not near), near)
             return True
@@ -64,7 +82,9 @@ class Decider:
     async def _taste(self, statement: Statement, pairs: Sequence[Pair]) -> bool:
         if not statement.stance or not (statement.likely or statement.has("past")):
             return False
-        found = matching.same_taste(pairs)
+        if statement.has("one_instance"):
+            return False
+        found = matching.same_taste([pair for pair in pairs if not vetoes.about_someone_else(pair)])
         settled = bool(found)
         for note in (pair.note for pair in found if pair.note.stance != statement.stance):
             language, said = (
@@ -96,7 +116,7 @@ class Decider:
         copies = [pair for pair in pairs if pair is best or matching.is_copy(pair, best)]
         rivals = [pair for pair, odds in zip(pairs, outdated, strict=True) if odds > chance - 0.15]
         tied = any(pair not in copies and pair.fit >= best.fit for pair in rivals)
-        if chance < (ENOUGH_TO_REPLACE if statement.likely else 0.9) or tied or revised(best) is None:
+        if chance < _needed(best) or tied or revised(best) is None:
             if statement.likely:
                 self._draft.conflict(statement, best.note)
             return False
@@ -109,6 +129,8 @@ class Decider:
         statement = pair.statement
         # Liking one thing says nothing of another, and a message's clauses add to each other.
         if statement.stance and pair.note.stance and not (pair.names_old_value or statement.has("choice")):
+            return False
+        if vetoes.leaves_true(pair):
             return False
         return pair.may_outdate and (statement.corrects or not self._draft.came_with(pair.note, statement))
 
@@ -138,6 +160,8 @@ class Decider:
     async def _add(self, statement: Statement, pairs: Sequence[Pair]) -> None:
         if not statement.whole or statement.is_bare_past or not (statement.likely or statement.has("past")):
             return
+        if any(map(vetoes.is_lapse, pairs)):
+            return
         if (before := statement.follows) and self._draft.heeded(before):
             await self._draft.extend(before, statement)
         elif _says_enough(statement):
@@ -159,10 +183,23 @@ class Decider:
             self._draft.nothing_to_forget(statement)
 
 
+def _needed(pair: Pair) -> float:
+    """The chance at which the entry is replaced."""
+    if not pair.statement.likely or vetoes.names_another_measure(pair):
+        return 0.9
+    if pair.plainly_updates:
+        return _ENOUGH_FOR_CONFLICT
+    # Beside another number, several new words mostly say that it counts something else.
+    wordy = "number" in pair.clashing_values and weight(t for t in pair.only_said if t.kind == "word") >= 2
+    return 0.85 if wordy else ENOUGH_TO_REPLACE
+
+
 def _says_enough(statement: Statement) -> bool:
     """A stray word or a finished chore is no entry, and a secret is none either."""
     if statement.kind == "done":
         return statement.has("occasion") and not statement.has("task_list")
+    if statement.is_bare_value and statement.whole == statement.text and not statement.announcement:
+        return False
     if MASK in statement.text and weight(statement.terms) <= 3:
         return False
     if statement.kind == "ended" and not statement.ends_something and not statement.stance:
@@ -170,6 +207,7 @@ def _says_enough(statement: Statement) -> bool:
     anchored = (
         statement.stance
         or statement.has("personal")
+        or (statement.kind == "rule" and statement.has("negation"))
         or weight(statement.terms) == 1.5
         or statement.chance("fact", "rule", "change") > 0.9
     )

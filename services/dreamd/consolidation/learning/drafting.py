@@ -42,17 +42,20 @@ class Draft:
     def task_list(self, language: Language) -> Note | None:
         return next((note for note in self._tasks if note.language is language), None)
 
-    def just_added(self, statement: Statement) -> list[Note]:
-        """What was learned from this message or the person's one before."""
+    def just_written(self, statement: Statement) -> list[tuple[Statement, Note]]:
+        """What this message or the person's one before led to, latest first."""
         now = statement.evidence[-1]
         notes = []
         for earlier, note in reversed(self._results.items()):
             then = earlier.evidence[-1]
             if then.session_id != now.session_id or (now.message_index or 0) - (then.message_index or 0) > 2:
                 break
-            if note and note in self.notes and note.entry.kind == "pending":
-                notes.append(note)
+            if note and note in self.notes:
+                notes.append((earlier, note))
         return notes
+
+    def just_added(self, statement: Statement) -> list[Note]:
+        return [note for _, note in self.just_written(statement) if note.entry.kind == "pending"]
 
     async def add(self, statement: Statement, text: str, near: Note | None = None) -> None:
         reason = _REASONS.get(statement.kind, "The user stated this.")

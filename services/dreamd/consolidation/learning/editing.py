@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from dreamd.consolidation.learning.pairs import Pair
 from dreamd.consolidation.learning.parts import CELL, Span, parts_of, without
+from dreamd.consolidation.learning.statements import Statement
 from dreamd.consolidation.learning.subjects import attribute_spans, attributes_of
 from dreamd.consolidation.learning.terms import (
     VALUES,
@@ -20,6 +21,7 @@ from dreamd.consolidation.learning.wording import entry_text, in_place_of
 
 # The entry's terms that go, and the statement's that take their place.
 Swap = tuple[Sequence[Term], Sequence[Term]]
+_WHEN = ("weekday", "month", "date")
 
 
 def revised(pair: Pair) -> str | None:
@@ -29,10 +31,31 @@ def revised(pair: Pair) -> str | None:
     if statement.kind in ("ended", "done") and not (pair.names_old_value and pair.only_said):
         return without(note, statement.terms)
     if not pair.opposed:
-        for find in (_named_value, _like_values, *((_cell,) if note.entry.columns else _IN_PROSE)):
-            if swaps := find(pair, terms):
+        for find in (
+            _named_value,
+            _like_values,
+            _like_address,
+            *((_cell,) if note.entry.columns else _IN_PROSE),
+        ):
+            if (swaps := find(pair, terms)) and all(_reads_well(pair, swap) for swap in swaps):
                 return _swapped(pair, swaps)
     return None if note.entry.columns or not statement.whole else _restated(pair, terms)
+
+
+def amended(pair: Pair, earlier: Statement) -> str | None:
+    """The entry that `earlier` wrote, with the statement's value for one that `earlier` gave."""
+    swaps = _like_values(pair, shared(terms_of(pair.note.entry.body, pair.note.language), earlier.terms))
+    return _swapped(pair, swaps) if swaps else None
+
+
+def _reads_well(pair: Pair, swap: Swap) -> bool:
+    """A verb is no value, and "the library" cannot stand in "Nadia's house"."""
+    (old, new), statement = swap, pair.statement
+    if new[0].kind in VALUES:
+        return True
+    if pair.note.entry.body[old[-1].end :].startswith("'s ") and new[-1].kind != "name":
+        return statement.text[new[-1].end :].startswith("'s")
+    return weight(new) <= 5 and not statement.language.has("verb_position", statement.text[: new[0].start])
 
 
 def _restated(pair: Pair, terms: Sequence[Term]) -> str | None:
@@ -41,6 +64,12 @@ def _restated(pair: Pair, terms: Sequence[Term]) -> str | None:
     parts = parts_of(body, note.language)
     text = entry_text(statement, name_project=bool(pair.cast.projects_in(note.text) or note.project))
     touched = [part for part in parts if any(t.within(part) for t in shared(terms, statement.terms))]
+    if len(parts) > 1 and len(touched) == len(parts) and pair.only_noted:
+        # "Not allergic to latex" touches both halves of "Allergic to penicillin and latex".
+        if pair.opposed:
+            return without(note, statement.terms) or None
+        if len(runs(pair.only_noted, note.text)) > len(runs(pair.only_said, statement.text)):
+            return None
     if len(parts) == 1 or len(touched) == len(parts):
         others = {t.kind for t in pair.only_noted if t.kind in VALUES} - pair.clashing_values
         return None if others and pair.clashing_values else in_place_of(note, statement, text)
@@ -67,7 +96,26 @@ def _named_value(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     new_runs = (
         [own] if (own := missing(named, missing(terms, old[0]))) else runs(pair.only_said, statement.text)
     )
-    return [(old[0], new_runs[0])] if len(new_runs) == 1 else []
+    if len(new_runs) != 1:
+        return []
+    return [(_whole_name(old[0], terms, pair), new_runs[0])]
+
+
+def _whole_name(old: list[Term], terms: Sequence[Term], pair: Pair) -> list[Term]:
+    """ "The Skoda" is all of "Skoda Fabia"."""
+    names = missing([term for term in terms if term.kind == "name"], pair.statement.current_terms)
+    return next((run for run in runs(names, pair.note.entry.body) if set(old) <= set(run)), old)
+
+
+def _like_address(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
+    """A host, path or mail address for the only other one of its form."""
+
+    def form(term: Term) -> str:
+        return next((mark for mark in "@/." if mark in term.key), "") if term.kind == "name" else ""
+
+    new = [term for term in pair.only_said if form(term)]
+    old = [term for term in missing(terms, pair.statement.terms) if new and form(term) == form(new[0])]
+    return [(old, new)] if len(old) == len(new) == 1 else []
 
 
 def _like_values(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
@@ -110,13 +158,12 @@ def _closeness(pair: Pair, new: Term, old: Term, terms: Sequence[Term]) -> float
     several = note.entry.columns or len(parts_of(note.entry.body, note.language)) > 1
     if several and old.kind == "number" and not (around or named or units[0] == units[1] != ""):
         # Nothing says that it is this one, unless it at least looks like it.
-        return -9 - (len(new.key) != len(old.key))
+        return -9 - (sum(map(str.isdigit, new.key)) != sum(map(str.isdigit, old.key)))
     return around + named + 3 * (units[0] == units[1] != "") - abs(len(new.key) - len(old.key)) / 10
 
 
 def _unit(value: Term, terms: Sequence[Term]) -> str:
-    after = next((term.key for term in terms if 0 <= term.start - value.end <= 1), "")
-    return re.sub(r"[\d.,]", "", value.key) or after
+    return re.sub(r"[\d.,]", "", value.key) or _after(terms, [value])
 
 
 def _with_neighbours(old: Term, new: Term, old_runs: list[list[Term]], new_runs: list[list[Term]]) -> Swap:
@@ -142,6 +189,8 @@ def _cell(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     meant = meant or [cell for cell in cells if not any(map(str.isdigit, cell[0]))]
     if len(new) != 1 or len(meant) != 1:
         return []
+    if new[0][0].kind == "number" and not any(map(str.isdigit, meant[0][0])):
+        return []
     if coverage([term for term in terms if term.within(meant[0].span())], statement.current_terms) == 1:
         return []
     start = meant[0].end() - len(meant[0][0].lstrip())
@@ -153,11 +202,23 @@ def _only_difference(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     statement, note, body = pair.statement, pair.note, pair.note.entry.body
     new = runs(pair.only_said, statement.text)
     if len(new) > 1:
-        new = [run for run in new if run[0].within(statement.new_span)]
+        # In "at Veolia since Monday" the day is no value of the entry's.
+        undated = [run for run in new if any(term.kind not in _WHEN for term in run)]
+        new = [run for run in new if run[0].within(statement.new_span)] or undated
     keys = {term.key for term in pair.only_noted}
-    old = runs([term for term in terms if term.key in keys], body)
+    verb = note.language["about_user"].match(body)
+    old = runs([t for t in terms if t.key in keys and not t.within(verb and verb.span())], body)
     if len(new) != 1:
         return []
+    if (
+        new[0][0].start == 0
+        and len(new[0]) == 2
+        and statement.language["verb"].match(statement.text, new[0][1].start)
+    ):
+        new = [new[0][:1]]
+    if lead := _lead(statement.text, new[0]):
+        # "At Veolia" is for "at Dunn", not for "as a clerk".
+        old = [run for run in old if _lead(body, run) == lead] or old
     if len(old) > 1 and new[0][0].start == 0 and statement.language.code == "en" and old[0][0].start == 0:
         old = old[:1]
     elif len(old) > 1:
@@ -174,9 +235,21 @@ def _only_difference(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     plain = old[0][0].kind != "name" and statement.whole and not pair.is_terse
     if old[0][0].kind == "word" and statement.whole and not (pair.common or pair.attributes):
         return []
-    if plain and (old[0][0].start == 0) != (new[0][0].start == 0):
+    placed = new[0][0].within(statement.new_span) and old[0][0].kind == "character" and pair.attributes
+    placed = placed or _after(statement.terms, new[0]) == _after(terms, old[0]) != ""
+    if plain and not placed and (old[0][0].start == 0) != (new[0][0].start == 0):
         return []
     return [(old[0], new[0])]
+
+
+def _after(terms: Sequence[Term], run: Sequence[Term]) -> str:
+    return next((term.key for term in terms if 0 <= term.start - run[-1].end <= 1), "")
+
+
+def _lead(text: str, run: Sequence[Term]) -> str:
+    """The word or character before a run."""
+    found = re.search(r"(?:[a-z]+|[^\W\d])$", text[: run[0].start].rstrip().lower()[-12:])
+    return found[0] if found else ""
 
 
 def _like_tool(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
@@ -196,19 +269,9 @@ def _like_tool(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
         or not attributes_of(new[0][0].key, pair.note.language)
     ):
         return []
-    return [
-        (
-            next(
-                run
-                for run in runs(
-                    [t for t in terms if t in old or (t.kind == "name" and t.key in keys)],
-                    pair.note.entry.body,
-                )
-                if old[0] in run
-            ),
-            new[0],
-        )
-    ]
+    # A model's name and number go with its make.
+    named = [t for t in terms if t in old or (t.kind in ("name", "number") and t.key in keys)]
+    return [(next(run for run in runs(named, pair.note.entry.body) if old[0] in run), new[0])]
 
 
 def _in_step(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
@@ -234,18 +297,27 @@ def _swapped(pair: Pair, swaps: Sequence[Swap]) -> str:
     body = pair.note.entry.body
     spans: list[tuple[Span, Sequence[Term]]] = [((old[0].start, old[-1].end), new) for old, new in swaps]
     for (start, end), new in sorted(spans, key=lambda swap: swap[0], reverse=True):
-        value = _in_style(pair.statement.text[new[0].start : new[-1].end], body[start:end])
-        body = body[:start] + value.replace("|", "\\|") + body[end:]
+        said = pair.statement.text[new[0].start : new[-1].end]
+        if len(new) == 1 and new[0].kind in ("weekday", "month") and said.isascii() and end - start > 4:
+            # "Wed" for "Monday" is written out.
+            said = new[0].key.title() if len(said) < len(new[0].key) else said
+        value = _in_style(said, body[start:end], pair.statement)
+        head = body[:start]
+        if (article := re.search(r"\b([Aa])n? $", head)) and value[0].isalpha() and value[0] not in "uUhH":
+            head = head[: article.end(1)] + ("n " if value[0].lower() in "aeio" else " ")
+        body = head + value.replace("|", "\\|") + body[end:]
     return body
 
 
-def _in_style(new: str, old: str) -> str:
+def _in_style(new: str, old: str, statement: Statement) -> str:
     """Takes over the capitals and the plural of "Tuesdays", and the unit of "50MB"."""
-    if new.isdigit() and (around := re.fullmatch(r"([$€£]?)[\d.,]+(%|[A-Za-z]{0,3})", old)):
+    if new.isdigit() and (around := re.fullmatch(r"([$€£]?)[\d.,]+(%| ?[A-Za-z]{0,3})", old)):
         return around[1] + new + around[2]
     if new.lower().endswith("day") and old.endswith("days"):
         new += "s"
     words = [word for word in old.split() if word.isalpha()]
-    if words and all(map(str.istitle, words)) and new.islower():
+    # Someone who types capitals meant the lower case of "pnpm".
+    careless = statement.language.code == "en" and statement.text.removeprefix("I ").islower()
+    if words and all(map(str.istitle, words)) and new.islower() and (careless or new.endswith("days")):
         return re.sub(r"(?<!\S)[a-z](?=[a-z]*(?!\S))", lambda letter: letter[0].upper(), new)
     return new

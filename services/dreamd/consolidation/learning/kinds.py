@@ -94,6 +94,10 @@ def as_lasting(probabilities: Vectors) -> Vectors:
     return np.asarray(weighted / weighted.sum())
 
 
+def certainly(kind: Lasting) -> Vectors:
+    return np.array([kind == one for one in KINDS], np.float32)
+
+
 def likeliest(probabilities: Vectors) -> Lasting:
     return LASTING[int(probabilities[: len(LASTING)].argmax())]
 

@@ -1,4 +1,4 @@
-"""What is particular to a language, read from `cues/<code>.toml`."""
+"""What is particular to a language, read from `cues/<code>/`."""
 
 import re
 import tomllib
@@ -71,11 +71,33 @@ Cue = Literal[
     "conjunction",
     "aside",
     "named",  # follows a relative or a pet, and captures `name`
+    "brief",  # holds for a day or a moment, even if it ends something or says "forget"
+    "third_party",  # captures a subject who may be someone else
+    "about_user",  # opens an entry that has no subject
+    "former",  # tells how it was
+    "many",  # a verb that may have many objects at once
+    "instead",
+    "whole_thing",  # follows a thing without narrowing it, as "subscription" does
+    "one_instance",  # "that hike"
+    "continuing",  # cannot open a clause
+    "label",  # opens an entry and says what its value is of
+    "at_times",  # narrows it to part of the day or week
+    "plan",  # means to, and has not yet
+    "sideline",  # a job beside another
+    "unit",
+    "verb",  # follows a name that opens a clause, as in "Ada runs"
+    "technical",  # something that one moves to, and is no place
+    "team",  # "we"
+    "whereabouts",  # "I'm in Rome"
+    "speaker",  # "I", opening a clause
+    "due",  # says by when
+    "verb_position",  # precedes a verb, which cannot stand in for a value
     "value_position",  # precedes a relative who is the value and not the subject
 ]
-Rewrite = Literal["affirm", "topic", "tidy", "task", "person"]
+Rewrite = Literal["affirm", "topic", "tidy", "task", "person", "succession"]
 
 CODES = ("en", "zh", "ja")
+_PARTS = ("cues", "vocabulary", "rewrites")
 _KANA = re.compile(r"[ぁ-ヿ]")
 _HAN = re.compile(r"[一-鿿]")
 
@@ -115,7 +137,9 @@ class Language:
         self.subjects = [
             (group, name, word(p)) for group, names in data["subjects"].items() for name, p in names.items()
         ]
-        self.tools = set(data["tools"])
+        # A column's title, and words that speak of it without naming it.
+        self.columns = [(word(title), word(said)) for title, said in data["columns"].items()]
+        self.tools: set[str] = set(data["tools"]) | (set() if code == "en" else language("en").tools)
         self.attributes = {name: word(p) for name, p in (data["attributes"] | data["tools"]).items()}
 
     def __getitem__(self, cue: Cue) -> re.Pattern[str]:
@@ -145,7 +169,8 @@ class Language:
 
 
 def cue_file(code: str) -> str:
-    return (files(__package__) / "cues" / f"{code}.toml").read_text(encoding="utf-8")
+    folder = files(__package__) / "cues" / code
+    return "\n".join((folder / f"{part}.toml").read_text(encoding="utf-8") for part in _PARTS)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Finds the entries that a change of taste, a finished task or a request to forget is about."""
 
+import re
 from collections.abc import Sequence
 
 from dreamd.consolidation.learning.notes import Note
@@ -32,6 +33,11 @@ def _taste_match(pair: Pair) -> float:
         return 0
     first = shared(said, noted)[:1]
     narrowed = any(run[0] != first[0] and first[0] in run for run in runs(said, text)) if first else True
+    # "Italian traffic" is not "Italian food", though "food" is no term.
+    last = shared(said, noted)[-1:]
+    headed = any(last[0] in run[:-1] for run in runs(said, text)) if last else False
+    if headed and common[-1].kind != "character" and re.match(r" [a-z]", note.text[common[-1].end :]):
+        narrowed, named = True, False
     return 0 if narrowed and not named else weight(common) + coverage(noted, said)
 
 

@@ -62,8 +62,9 @@ class Pair:
 
     def _beside_subject(self, terms: list[Term], text: str, language: Language) -> list[Term]:
         """Leaves out the project's name, and words that only name an attribute that both sides have."""
-        tools = {name for known in language.with_english for name in known.tools}
-        spans = [span for name, span in attribute_spans(text, language) if name in self.attributes - tools]
+        spans = [
+            span for name, span in attribute_spans(text, language) if name in self.attributes - language.tools
+        ]
         project = (self.statement.project or "").lower()
         return [
             t
@@ -76,7 +77,8 @@ class Pair:
         """Whether the statement speaks of a column's title."""
         statement, language = self.statement, self.note.language
         alike = attributes_of(label, language) & attributes_of(statement.text, statement.language)
-        return bool(alike or shared(terms_of(label, language), statement.terms))
+        implied = any(title.search(label) and said.search(statement.text) for title, said in language.columns)
+        return bool(alike or implied or shared(terms_of(label, language), statement.terms))
 
     @cached_property
     def names_old_value(self) -> bool:
@@ -93,7 +95,10 @@ class Pair:
         start, end = statement.old_span or (0, 0)
         # The "not" of "Sentry, not Bugsnag" negates nothing that stays.
         text = statement.text[: max(start - 8, 0)] + statement.text[end + 5 * bool(end) :]
-        said = statement.kind == "ended" or statement.language.has("negation", text)
+        succeeded = (
+            bool(end and self.only_said) and statement.text[:start].strip() and end == len(statement.text)
+        )
+        said = (statement.kind == "ended" and not succeeded) or statement.language.has("negation", text)
         return said != self.note.language.has("negation", self.note.text)
 
     @cached_property
@@ -168,6 +173,26 @@ class Pair:
         if note.language.has("standing", note.text) and statement.kind == "fact" and self.opposed:
             return False
         return len(runs(self.only_said, statement.text)) <= 1 or bool(self.clashing_values or self.attributes)
+
+    @cached_property
+    def plainly_updates(self) -> bool:
+        """A word of change, and either another dose in the same unit or another value under the same label."""
+        statement, note = self.statement, self.note
+        words = [term for term in shared(statement.terms, note.terms) if term.kind not in VALUES]
+        if not (words and statement.has("change")) or self.opposed:
+            return False
+        run = next(run for run in runs(statement.terms, statement.text) if words[0] in run)
+        if any(term in self.only_said and term.kind not in VALUES for term in run):
+            # "The rent deposit" is not the rent.
+            return False
+        units = [
+            {t.key.lstrip("0123456789.") for t in side if t.kind == "number"}
+            for side in (self.only_said, self.only_noted)
+        ]
+        label = note.language["label"].match(note.text)
+        named = [term for term in note.terms if term.within(label and label.span())]
+        alike = self.clashing_values or not any(t.kind in VALUES for t in (*self.only_said, *self.only_noted))
+        return bool(units[0] & units[1] - {""}) or bool(alike and coverage(named, statement.terms) == 1)
 
     @cached_property
     def fit(self) -> float:

@@ -44,7 +44,13 @@ def without(note: Note, said: Sequence[Term]) -> str | None:
     if len(touched) != 1:
         return None
     if at := touched[0]:
-        return body[: parts[at - 1][1]] + body[parts[at][1] :]
+        # A part may have no terms, so the one before is found by its separator.
+        cut = max(
+            cut.start()
+            for cut in language["part"].finditer(body, 0, parts[at][0] + 1)
+            if cut.start() < parts[at][0]
+        )
+        return body[:cut] + body[parts[at][1] :]
     if not language.has("conjunction", body[parts[0][1] :]):
         # "Plays tennis, on Saturdays": what follows only describes what ended.
         return "" if len(parts) == 2 and language["detail"].match(body, parts[1][0]) else None

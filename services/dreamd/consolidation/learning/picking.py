@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
+from dreamd.consolidation.languages.shorthand import spelled_out
 from dreamd.consolidation.learning.clauses import trim, without_quotations
 from dreamd.consolidation.learning.kinds import KINDS, Lasting, lasting_share, likeliest
 from dreamd.consolidation.learning.language import Cue
 from dreamd.consolidation.learning.reading import Heard, Reading
 from dreamd.consolidation.learning.statements import LIKELY, Statement
+from dreamd.consolidation.learning.successions import succession
 from dreamd.consolidation.learning.tastes import has_object, stance_of
 
 # A word of change and an entry that it plainly speaks of are evidence too, so less is then enough.
@@ -38,6 +40,11 @@ def statements_in(reading: Reading) -> list[Statement]:
             last, taken = None, at
             continue
         statement = _statement(reading, (first, at, taken), kind, last)
+        if last and last.half_of and last.ends_something:
+            statement = replace(statement, half_of=last.half_of)
+        elif joint := succession(statement, reading.heard[at : at + 2], reading.turn):
+            statements.append(joint)
+            statement = replace(statement, half_of=joint)
         if last and last.ends_something and not last.stance and kind in ("change", "fact"):
             # In "X is gone, it's Y now", Y must find X's entry before X takes it away.
             statement = replace(statement, corrects=True, follows=None)
@@ -62,6 +69,8 @@ def _kind(all_heard: Sequence[Heard], at: int, final: int) -> Lasting | None:
     kind, lasting = likeliest(chances), lasting_share(chances)
     if heard.answer == "no":
         return "ended"
+    if _has(heard, "brief"):
+        return None
     if _has(heard, "forget") and chances[KINDS.index("forget")] > 0.2 and not _has(heard, "reminder"):
         return "forget"
     for_good = _has(heard, "standing") or _has(heard, "old_value")
@@ -156,5 +165,5 @@ def _whole(heard: Sequence[Heard], turn: str) -> str:
         if (topical := language.rewrite("topic", said[0])) == said[0]:
             return ""
         said[0] = topical
-    trimmed = (trim(text, language) for text in said)
+    trimmed = (spelled_out(trim(text, language)) for text in said)
     return reduce(lambda first, second: language.joined.format(first=first, second=second), trimmed)

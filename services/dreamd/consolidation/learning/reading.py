@@ -8,6 +8,7 @@ import numpy as np
 
 from dreamd.consolidation.encoders import Embedder, Vectors
 from dreamd.consolidation.host import Host
+from dreamd.consolidation.languages.shorthand import spelled_out
 from dreamd.consolidation.learning import kinds
 from dreamd.consolidation.learning.clauses import LONGEST_SENTENCE, Clause, split_clauses, trim
 from dreamd.consolidation.learning.language import Language, language_of
@@ -82,6 +83,7 @@ def _reading(session: Session, turn: Turn, prompt: Turn | None, nearby: Language
         fenced = text[: len(text) - len(tail)].count("```") % 2
         text = head + "\n" * (len(text) - len(head) - len(tail)) + ("" if fenced else tail)
     clauses = [piece for clause in split_clauses(text, nearby) for piece in split_run_on(clause, text)]
+    clauses = [replace(clause, text=spelled_out(clause.text)) for clause in clauses]
     heard = [Heard(clause, kinds.word_features(clause.text, clause.language)) for clause in clauses]
     if prompt and (answered := _answered(prompt, turn, nearby)):
         heard.insert(0, answered)

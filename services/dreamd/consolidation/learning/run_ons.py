@@ -8,6 +8,7 @@ from dataclasses import replace
 from dreamd.consolidation.learning import kinds
 from dreamd.consolidation.learning.clauses import Clause, outline_of, trim
 from dreamd.consolidation.learning.network import softmax, sum_rows, weights
+from dreamd.consolidation.learning.terms import terms_of, weight
 
 _TOKEN = re.compile(r"[^\s,，、぀-鿿]+|[぀-鿿]")
 _COMMA = re.compile(r"[,，、]")
@@ -48,10 +49,11 @@ def split_run_on(clause: Clause, turn: str, cuts: int = _MOST_CUTS) -> Sequence[
         at = found[best][0]
         left, right = trim(clause.text[:at], language), trim(clause.text[at:], language)
         if (
-            (chances[best] < 0.35 and not _COMMA.search(clause.text, at - 2, at))
+            (chances[best] < 0.35 and (careful or not _COMMA.search(clause.text, at - 2, at)))
             or not left
             or not right
             or language["opening"].match(left)
+            or language["continuing"].match(right)
         ):
             continue
         if _stand_apart(left, right, clause, float(chances[best])):
@@ -67,7 +69,8 @@ def _stand_apart(left: str, right: str, clause: Clause, chance: float) -> bool:
     at_comma = clause.text[len(left) : len(left) + 1] in ",，、"
     if clause.language.has("question", left):
         return at_comma and goes_on > 0.7 and not clause.asked
-    if lasts > 0.5 and (then_asks > 0.5 or (chance > 0.8 and goes_on < 0.2)):
+    complete = at_comma or weight(terms_of(left, clause.language)) > 1
+    if lasts > 0.5 and (then_asks > 0.5 or (chance > 0.8 and goes_on < 0.2 and complete)):
         return True
     if clause.asked or goes_on < 0.6:
         return False

@@ -8,7 +8,7 @@ from dreamd.consolidation.learning.clauses import without_quotations
 from dreamd.consolidation.learning.kinds import KINDS, Lasting, lasting_share
 from dreamd.consolidation.learning.language import Cue, Language
 from dreamd.consolidation.learning.tastes import stance_of
-from dreamd.consolidation.learning.terms import Term, terms_of
+from dreamd.consolidation.learning.terms import VALUES, Term, terms_of
 from dreamd.contracts.report import Evidence
 
 # How likely a clause must be to last for it to be acted on with no other sign.
@@ -33,6 +33,8 @@ class Statement:
     denied: bool = False
     # It goes on from the statement before it, and may have no subject of its own.
     follows: "Statement | None" = None
+    # It is half of a succession, and needless if that changed an entry.
+    half_of: "Statement | None" = None
     project: str | None = None
     evidence: tuple[Evidence, ...] = ()
 
@@ -50,6 +52,10 @@ class Statement:
     def is_bare_past(self) -> bool:
         """It says what used to be, and nothing of what is."""
         return self.has("past") and self.whole == self.text
+
+    @property
+    def is_bare_value(self) -> bool:
+        return bool(self.terms) and all(term.kind in VALUES for term in self.current_terms)
 
     @property
     def ends_something(self) -> bool:

@@ -90,4 +90,7 @@ def differ(said: set[Subject], noted: set[Subject]) -> bool:
         # A text that names nobody is about the user.
         if ours.isdisjoint(theirs) and (group == "person" or (ours and theirs)):
             return True
+        # "My daughter's friend" is not the daughter.
+        if group == "person" and ours - theirs - {"child"} and "child" not in theirs:
+            return True
     return False

@@ -5,6 +5,7 @@ import re
 from dreamd.consolidation.learning.language import Language
 from dreamd.consolidation.learning.notes import Note
 from dreamd.consolidation.learning.statements import Statement
+from dreamd.consolidation.learning.terms import terms_of
 
 _QUOTED = re.compile(r'("[^"]*"|“[^“”]*”|「[^「」]*」|`[^`]*`)')
 
@@ -25,6 +26,14 @@ def entry_text(statement: Statement, name_project: bool = True) -> str:
         )
         return language.in_project.format(project=project, text=opening + text[1:]) + language.full_stop
     return _capitalised(text, language) + language.full_stop
+
+
+def names_a_task(statement: Statement) -> bool:
+    """ "I try to plan ahead" is about tasks, but leaves nothing to put on a list."""
+    language = statement.language
+    if not terms_of(statement.text, language, "task_order", "finished"):
+        return False
+    return not language["speaker"].match(language.rewrite("task", statement.text)) or statement.has("due")
 
 
 def task_text(statement: Statement, labelled: bool) -> str:
