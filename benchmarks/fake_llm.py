@@ -23,6 +23,7 @@ from starlette.routing import Route
 
 from dreamd.consolidation.llm import prompts
 from dreamd.contracts.usage import Usage
+from dreamd.models.llm.settings import LlmSettings
 from dreamd.runtime.http_server import serving
 
 KEY = "key-of-the-fake-server"
@@ -117,6 +118,12 @@ class FakeLlm:
             "DREAMD_LLM_API_KEY": KEY,
             "DREAMD_LLM_BASE_URL": self.url if provider == "anthropic" else f"{self.url}/v1",
         }
+
+    def settings(self, provider: str, **others: Any) -> LlmSettings:
+        """Every field is given, so that none comes from this process's environment."""
+        defaults = {name: setting.default for name, setting in LlmSettings.model_fields.items()}
+        own = {name.removeprefix("DREAMD_LLM_").lower(): v for name, v in self.environment(provider).items()}
+        return LlmSettings(**defaults | own | others)
 
     def usage(self) -> Usage:
         return Usage(**{n: sum(getattr(call.usage, n) for call in self.calls) for n in Usage.model_fields})

@@ -8,7 +8,6 @@ from dreamd.consolidation.lineage import Lineage
 from dreamd.consolidation.material import Material
 from dreamd.consolidation.outcome import conclude
 from dreamd.lifecycle.usage import total
-from dreamd.models.llm.settings import LlmSettings
 from dreamd.worker.consolidator import load_consolidator
 
 PROFILE = {"profile.md": "# Profile\n\n- Lives in Lisbon\n"}
@@ -36,11 +35,7 @@ class Dreamer:
     host: ScoringHost | None = None
 
     async def consolidator(self, **settings):
-        variables = self.server.environment(self.provider)
-        given = {name.removeprefix("DREAMD_LLM_").lower(): value for name, value in variables.items()}
-        # Every field is given, so that none comes from the environment of whoever runs the tests.
-        defaults = {name: field.default for name, field in LlmSettings.model_fields.items()}
-        return await load_consolidator(LlmSettings(**defaults | given | settings))
+        return await load_consolidator(self.server.settings(self.provider, **settings))
 
     async def dream(self, files, *conversations, settings=None, lineage=None, host=None, **request):
         consolidator = await self.consolidator(**settings or {})

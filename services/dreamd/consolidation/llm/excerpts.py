@@ -31,8 +31,13 @@ class Excerpt:
 
     @property
     def size(self) -> int:
-        opening = "" if self.follows else self.heading(100) + record(after=self.lead_in)
-        return tokens(opening + record(id="m100", speaker=self.turn.speaker, text=self.text))
+        own = tokens(record(id="m100", speaker=self.turn.speaker, text=self.text))
+        return own if self.follows else own + self.opening_size
+
+    @property
+    def opening_size(self) -> int:
+        """What it takes besides when it opens a call or a conversation."""
+        return tokens(self.heading(100) + record(after=self.lead_in))
 
     def heading(self, number: int) -> str:
         day = self.turn.said_at and self.turn.said_at.date().isoformat()

@@ -92,7 +92,9 @@ class Stages:
             sheet = Sheet(self._brief.instructions, draft, relevance.entries_for(chunk), in_order)
             return self._question(prompts.READING, sheet), sheet.read
 
-        chunks = await asyncio.to_thread(pack, excerpts, lambda one: one.size, self._room - relevance.size)
+        opening = max(await in_pieces(lambda one: one.opening_size, excerpts))
+        room = self._room - relevance.size - opening
+        chunks = await asyncio.to_thread(pack, excerpts, lambda one: one.size, room)
         answers = await self._calls.ask_all(phase, chunks, pose, Changes, share)
         answered = {id(one) for chunk, _ in answers for one in chunk}
         self._unanswered |= {one.key for one in excerpts if id(one) not in answered}
