@@ -150,6 +150,21 @@ async def test_at_the_cap_a_dream_keeps_what_it_verified_and_the_next_reads_on(l
     assert sorted(sent(llm.server)) == sorted(texts(session))
 
 
+async def test_a_named_session_is_read_before_an_older_backlog(any_llm):
+    named = chat("Hello.", name="named", at="2025-06-01T10:00:00Z")
+    outcome = await any_llm.dream(PROFILE, named, long_chat(60), **CAPPED)
+    assert (outcome.lineage.read["named"], notices(outcome)) == (1, ["token_cap_reached"])
+
+
+async def test_an_entry_that_fits_no_call_is_kept_with_a_notice(any_llm):
+    files = {"a.md": f"- Likes tea\n- {'Antidisestablishmentarianism ' * 160}\n"}
+
+    outcome = await any_llm.dream(files, **SMALL)
+
+    assert (outcome.files, notices(outcome)) == (files, ["entry_too_long"])
+    assert [record["text"] for call in any_llm.server.calls for record in call.records] == ["Likes tea"]
+
+
 async def test_one_message_larger_than_the_cap_is_finished_by_later_dreams(any_llm):
     session = chat(("assistant", " ".join(texts(long_chat(50))).strip()))
     outcome, dreams = await any_llm.dream(PROFILE, session, **CAPPED), 1

@@ -62,6 +62,12 @@ async def test_a_model_that_never_gives_json_fails_the_dream_within_the_retries(
     assert ((await failure(llm, retries=2)).code, len(llm.server.calls)) == ("model_reply_invalid", 3)
 
 
+async def test_a_refusal_on_an_empty_store_does_not_pass_for_nothing_to_remember(any_llm):
+    any_llm.server.answer = always(UNUSABLE["refusal"])
+    with pytest.raises(ModelError, match="refused"):
+        await any_llm.dream({}, chat(SAID))
+
+
 async def test_auto_keeps_the_local_result_of_a_session_that_stays_unread(llm):
     llm.server.answer = always(MALFORMED["broken"])
     said = chat("I am allergic to walnuts.")

@@ -53,7 +53,8 @@ class Calls:
 
         No more calls wait for a turn than may be open, so a large dream cannot queue ahead of a small one.
         """
-        waiting = deque(((at,), chunk) for at, chunk in enumerate(chunks))
+        waiting: deque[tuple[tuple[int, ...], Sequence[Unit]]] = deque()
+        waiting.extend(((at,), chunk) for at, chunk in enumerate(chunks))
         answered: dict[tuple[int, ...], tuple[Sequence[Unit], Result]] = {}
         total, done = sum(map(len, chunks)), 0
 

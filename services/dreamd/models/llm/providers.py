@@ -56,10 +56,12 @@ def connect(settings: LlmSettings, name: str) -> Model:
 
 def call_settings(settings: LlmSettings, reply_tokens: int) -> ModelSettings:
     # Our own deadline covers the whole call, and must come first.
-    common = ModelSettings(max_tokens=reply_tokens, timeout=settings.timeout_seconds + 1)
+    timeout = settings.timeout_seconds + 1
     if settings.provider == "anthropic":
-        return AnthropicModelSettings(**common, anthropic_cache_instructions=True)
-    return common
+        return AnthropicModelSettings(
+            max_tokens=reply_tokens, timeout=timeout, anthropic_cache_instructions=True
+        )
+    return ModelSettings(max_tokens=reply_tokens, timeout=timeout)
 
 
 def effort_settings(
