@@ -1,9 +1,13 @@
 """aiokafka cancels tasks of its own when it closes. That must never end the loop that called it."""
 
 import asyncio
+import gc
 from contextlib import aclosing
 from functools import partial
 from uuid import uuid4
+
+import pytest
+from aiokafka.errors import KafkaConnectionError
 
 from dreamd.kafka import producer as producers
 from dreamd.kafka.connection import deadline
@@ -13,7 +17,20 @@ from dreamd.runtime.settings import Settings
 from tests.harness.waiting import eventually
 
 
-async def test_a_send_that_is_never_answered_is_an_outage(kafka, monkeypatch):
+async def silence(*_, **__):
+    await asyncio.Event().wait()
+
+
+async def refusal(client, *_, **__):
+    # Keeps the batch queued for another try, as after a broker's death.
+    client.cluster.leader_for_partition = lambda _: None
+    raise KafkaConnectionError
+
+
+@pytest.mark.parametrize("send", [silence, refusal])
+async def test_a_send_that_is_never_answered_is_only_an_outage(kafka, monkeypatch, caplog, send):
+    gc.collect()
+    caplog.clear()
     prefix = f"test-{uuid4().hex[:12]}"
     settings = Settings.model_construct(
         kafka_bootstrap_servers=kafka, topic_prefix=prefix, kafka_partitions=1
@@ -24,12 +41,17 @@ async def test_a_send_that_is_never_answered_is_an_outage(kafka, monkeypatch):
     async with aclosing(producers.Producer(settings)) as producer:
         await producer.publish(records)
         with monkeypatch.context() as patch:
-            patch.setattr((await producer.connect()).client, "send", lambda *_, **__: asyncio.Event().wait())
-            patch.setattr(producers, "deadline", partial(deadline, 0.2))
+            client = (await producer.connect()).client
+            patch.setattr(client, "send", partial(send, client))
+            patch.setattr(producers, "deadline", partial(deadline, 0.35))
             [failure] = await asyncio.gather(producer.publish(records), return_exceptions=True)
 
         assert isinstance(failure, Outage)
         await producer.publish(records)
+
+    del failure, client
+    gc.collect()
+    assert [record.message for record in caplog.records if record.name == "asyncio"] == []
 
 
 async def test_a_loop_outlives_a_cancellation_that_was_not_meant_for_it(monkeypatch):

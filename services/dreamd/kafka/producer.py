@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from aiokafka import AIOKafkaProducer
-from aiokafka.errors import ProducerClosed
 
 from dreamd.contracts.messages import Topic, topic_name
 from dreamd.kafka.connection import client_options, deadline, try_to_close
@@ -71,8 +70,6 @@ class Producer:
         if producer is None:
             return
         # `stop()` would first wait, without end, for a dead broker to take the unsent records.
-        if sender := producer._sender.sender_task:
-            sender.cancel()
-        producer._message_accumulator.fail_all(ProducerClosed())
-        await try_to_close(producer.stop())
+        producer._closed = True
+        await try_to_close(producer._sender.close())
         await try_to_close(producer.client.close())
