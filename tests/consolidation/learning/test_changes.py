@@ -116,8 +116,12 @@ async def test_what_is_forgotten_goes_and_an_older_conversation_cannot_bring_it_
 
 @pytest.mark.parametrize(
     ("said", "request_"),
-    [("I'm learning the banjo.", "actually forget that"), ("我在学二胡。", "当我没说"), ("三味線を習っている。", "さっきの話は忘れて")],
-)  # fmt: skip
+    [
+        ("I'm learning the banjo.", "actually forget that"),
+        ("我在学二胡。", "当我没说"),
+        ("三味線を習っている。", "さっきの話は忘れて"),
+    ],
+)
 async def test_forget_that_takes_back_the_message_before(said, request_):
     assert await after([], said, ("assistant", "OK."), request_) == []
 
@@ -168,6 +172,8 @@ async def test_denying_one_item_of_a_list_keeps_the_others():
         ("Lives in Graz.", "we moved to rust"),
         ("Lives in Graz.", "moved the desk to the attic"),
         ("Takes warfarin.", "i never stopped taking warfarin"),
+        ("Works at Ombra.", "i worked at a bank before this"),
+        ("Pays 30 a month for rowing.", "been rowing for 5 months now"),
         ("Likes Greek food.", "hate greek verbs"),
     ],
 )

@@ -11,13 +11,16 @@ SECRET = "plum-Fake-4471"
 def shown(monkeypatch):
     """Everything that the real models are given."""
     models, given = load_local_models(), []
-    for model, name in ((models.embedder, "embed"), (models.judge, "infer")):
 
-        async def recording(self, inputs, host, real=getattr(type(model), name)):
+    def recorded(real):
+        async def call(self, inputs, host):
             given.extend(inputs)
             return await real(self, inputs, host)
 
-        monkeypatch.setattr(type(model), name, recording)
+        return call
+
+    for model, name in ((type(models.embedder), "embed"), (type(models.judge), "infer")):
+        monkeypatch.setattr(model, name, recorded(getattr(model, name)))
     return given
 
 

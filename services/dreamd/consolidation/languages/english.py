@@ -37,7 +37,8 @@ ENGLISH = Language(
         r"|hat(?:e|es|ed)|stop(?:s|ped)?|quit|ban(?:ned)?|forbid\w*|prohibit\w*|disallow\w*|detest\w*|loath\w+"
         r"|(?:tired|sick) of)\b|n['’]t\b",
         ending=r"\b(?:forg[eo]t|delet|remov|eras|drop|scratch|scrap|cancel|disregard|finish|complet|retir"
-        r"|obsolet|ditch|lift|wipe|scrub|purg|unlearn)\w*|\b(?:done|off|gone|any ?more|no longer|no more|stop(?:ped)?|quit|used to)\b",
+        r"|obsolet|ditch|lift|wipe|scrub|purg|unlearn)\w*"
+        r"|\b(?:done|off|gone|any ?more|no longer|no more|stop(?:ped)?|quit|used to)\b",
         change=r"\b(?:clear|mark|strike|\w{2,}ed|over|now|instead|left|lost|sold|gave|went|got|did|made|took"
         r"|sent|paid|bought|wrote|read|met|had|ran|was|were|already|just|finally|wrong|stale|dead|less|away"
         r"|out|lately)\b",

@@ -97,7 +97,7 @@ def _sentences(outline: str) -> Iterator[tuple[int, int]]:
 def _clause_spans(outline: str, start: int, end: int, language: Language) -> Iterator[tuple[int, int]]:
     for boundary in language["boundary"].finditer(outline, start, end):
         before = trim(outline[start : boundary.start()], language)
-        if before and not language["opening"].match(before):
+        if before and (boundary[0].startswith(";") or not language["opening"].match(before)):
             yield start, boundary.start()
             start = boundary.end()
     yield start, end

@@ -14,7 +14,7 @@ from dreamd.consolidation.learning.parts import parts_of, without
 from dreamd.consolidation.learning.statements import Statement
 from dreamd.consolidation.learning.subjects import Cast
 from dreamd.consolidation.learning.tastes import object_terms
-from dreamd.consolidation.learning.terms import coverage, weight
+from dreamd.consolidation.learning.terms import coverage, terms_of, weight
 from dreamd.consolidation.learning.wording import entry_text, names_a_task, task_text, taste_text
 from dreamd.consolidation.secrets import MASK
 
@@ -130,7 +130,7 @@ class Decider:
         # Liking one thing says nothing of another, and a message's clauses add to each other.
         if statement.stance and pair.note.stance and not (pair.names_old_value or statement.has("choice")):
             return False
-        if vetoes.leaves_true(pair):
+        if statement.has("once") or vetoes.leaves_true(pair):
             return False
         return pair.may_outdate and (statement.corrects or not self._draft.came_with(pair.note, statement))
 
@@ -171,6 +171,9 @@ class Decider:
 
     async def _forget(self, statement: Statement) -> None:
         topic = matching.to_forget(statement)
+        if not topic and statement.has("memory") and not self._draft.just_added(statement):
+            # "Delete that from your memory" is about the clause before it.
+            topic = terms_of(statement.context.partition("\n")[2], statement.language)
         holding = self._draft.notes.holding(term.key[:5] for term in topic)
         found = matching.forgotten(topic, holding) if topic else self._draft.just_added(statement)
         if statement.has("conjunction"):

@@ -235,7 +235,7 @@ def _only_difference(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     plain = old[0][0].kind != "name" and statement.whole and not pair.is_terse
     if old[0][0].kind == "word" and statement.whole and not (pair.common or pair.attributes):
         return []
-    placed = new[0][0].within(statement.new_span) and old[0][0].kind == "character" and pair.attributes
+    placed = new[0][0].within(statement.new_span) and old[0][0].kind == "character" and bool(pair.attributes)
     placed = placed or _after(statement.terms, new[0]) == _after(terms, old[0]) != ""
     if plain and not placed and (old[0][0].start == 0) != (new[0][0].start == 0):
         return []

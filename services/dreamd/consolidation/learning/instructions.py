@@ -78,7 +78,8 @@ async def allowed(
         scores = dict.fromkeys(_ORDERS, 0.0)
         for topic, cosine in zip(topics, row, strict=True):
             named = coverage(terms_of(topic.text, topic.language), statement.terms)
-            score = float(cosine) + 0.3 * next(inferences).entailment + 0.4 * named
+            # A middling entailment says little: the model gives one to most pairs in Japanese.
+            score = float(cosine) + 0.3 * next(inferences).entailment ** 2 + 0.4 * named
             scores[topic.order] = max(scores[topic.order], score)
         wanted = max(scores["focus"], scores["keep"])
         ignored = scores["ignore"] > max(_ON_TOPIC, wanted)

@@ -84,6 +84,8 @@ Cue = Literal[
     "at_times",  # narrows it to part of the day or week
     "plan",  # means to, and has not yet
     "sideline",  # a job beside another
+    "duration",  # tells how long something has been so
+    "memory",  # "from your memory"
     "unit",
     "verb",  # follows a name that opens a clause, as in "Ada runs"
     "technical",  # something that one moves to, and is no place

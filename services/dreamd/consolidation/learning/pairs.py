@@ -179,7 +179,7 @@ class Pair:
         """A word of change, and either another dose in the same unit or another value under the same label."""
         statement, note = self.statement, self.note
         words = [term for term in shared(statement.terms, note.terms) if term.kind not in VALUES]
-        if not (words and statement.has("change")) or self.opposed:
+        if not (words and (statement.has("change") or statement.announcement)) or self.opposed:
             return False
         run = next(run for run in runs(statement.terms, statement.text) if words[0] in run)
         if any(term in self.only_said and term.kind not in VALUES for term in run):

@@ -83,7 +83,10 @@ def _reading(session: Session, turn: Turn, prompt: Turn | None, nearby: Language
         fenced = text[: len(text) - len(tail)].count("```") % 2
         text = head + "\n" * (len(text) - len(head) - len(tail)) + ("" if fenced else tail)
     clauses = [piece for clause in split_clauses(text, nearby) for piece in split_run_on(clause, text)]
-    clauses = [replace(clause, text=spelled_out(clause.text)) for clause in clauses]
+    clauses = [
+        replace(clause, text=trim(spelled_out(clause.text), clause.language) or clause.text)
+        for clause in clauses
+    ]
     heard = [Heard(clause, kinds.word_features(clause.text, clause.language)) for clause in clauses]
     if prompt and (answered := _answered(prompt, turn, nearby)):
         heard.insert(0, answered)

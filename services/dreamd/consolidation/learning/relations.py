@@ -90,7 +90,9 @@ def _manner(pair: Pair) -> list[float]:
         note.language.has("equation", note.text) and statement.has("equation"),
         statement.tells_of_change,
         statement.corrects or bool(statement.announcement),
-        *map(statement.has, ("addition", "standing", "leaning")),
+        statement.has("addition"),
+        statement.has("standing"),
+        statement.has("leaning"),
         *map(statement.chance, ("change", "fact", "rule", "ended")),
         statement.chance("like", "dislike"),
     ]

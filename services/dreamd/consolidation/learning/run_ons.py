@@ -56,19 +56,22 @@ def split_run_on(clause: Clause, turn: str, cuts: int = _MOST_CUTS) -> Sequence[
             or language["continuing"].match(right)
         ):
             continue
-        if _stand_apart(left, right, clause, float(chances[best])):
+        if _stand_apart(left, right, clause, float(chances[best]), careful):
             cut = clause.start + offset + at
             halves = replace(clause, text=left, end=cut, asked=False), replace(clause, text=right, start=cut)
             return [piece for half in halves for piece in split_run_on(half, turn, cuts - 1)]
     return [clause]
 
 
-def _stand_apart(left: str, right: str, clause: Clause, chance: float) -> bool:
+def _stand_apart(left: str, right: str, clause: Clause, chance: float, careful: bool) -> bool:
     rows = kinds.by_words([kinds.word_features(side, clause.language) for side in (left, right)])
     (lasts, goes_on), (asks, then_asks) = map(kinds.lasting_share, rows), rows[:, _ASKING].sum(axis=1)
     at_comma = clause.text[len(left) : len(left) + 1] in ",，、"
     if clause.language.has("question", left):
         return at_comma and goes_on > 0.7 and not clause.asked
+    if careful and then_asks < 0.5 and goes_on < 0.8:
+        # Most commas of careful writing only separate the items of a list.
+        return False
     complete = at_comma or weight(terms_of(left, clause.language)) > 1
     if lasts > 0.5 and (then_asks > 0.5 or (chance > 0.8 and goes_on < 0.2 and complete)):
         return True

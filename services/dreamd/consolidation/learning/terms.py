@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from dreamd.consolidation.languages.english import ENGLISH
 from dreamd.consolidation.learning.language import Cue, Language
 
 # Kinds of term that are a value by their form alone.
@@ -14,7 +15,6 @@ VALUES = ("time", "date", "weekday", "month", "number")
 
 _TOKEN = re.compile(r"[#@]?[^\W぀-鿿]+(?:[-./@:+'][^\W぀-鿿]+)*\+*|[ァ-ヺー]{2,}|[ぁ-ゖ一-鿿々]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|(?<!s)s|ly)$")
-_SPELLED = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def terms_of(text: str, language: Language, *skipped: Cue) -> tuple[Term, ...]:
     for match in language["filler"].finditer(text):
         claim(*match.span())
     rest = "".join(character if unclaimed else " " for character, unclaimed in zip(text, free, strict=True))
-    found += [_word(match) for match in _TOKEN.finditer(rest) if match[0] != "s"]
+    found += [_word(match) for match in _TOKEN.finditer(rest) if not _is_contraction(match, text)]
     return tuple(sorted(found, key=lambda term: term.start))
 
 
@@ -102,6 +102,13 @@ def runs(terms: Sequence[Term], text: str) -> list[list[Term]]:
     return groups
 
 
+def _is_contraction(match: re.Match[str], text: str) -> bool:
+    """What filler leaves of "I'm" or "we've"."""
+    return match[0] == "s" or (
+        match[0].lower() in ("m", "ve", "re", "d", "ll") and text.endswith("'", 0, match.start())
+    )
+
+
 def _narrow(character: str) -> str:
     """Full-width letters and digits as plain ones, keeping every offset."""
     return unicodedata.normalize("NFKC", character) if "０" <= character <= "ｚ" else character
@@ -116,7 +123,7 @@ def _inside_name(text: str, start: int, end: int) -> bool:
 
 def _value_key(value: str) -> str:
     key = re.sub(r"[\s,$€£]", "", value.lower())
-    return _SPELLED.get(key, key.lstrip("0") or "0")
+    return str(ENGLISH.numbers.get(key, key.lstrip("0") or "0"))
 
 
 def _word(match: re.Match[str]) -> Term:

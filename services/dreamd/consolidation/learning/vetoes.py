@@ -25,9 +25,10 @@ def about_someone_else(pair: Pair) -> bool:
 
 
 def _about_the_past(pair: Pair) -> bool:
-    """ "My old rent was 700"."""
+    """ "My old rent was 700", or "I've paid rent for 3 years now"."""
     statement = pair.statement
-    return statement.has("former") and not (statement.has("change") or statement.ends_something)
+    told = statement.has("change") or statement.ends_something
+    return statement.has("duration") or (statement.has("former") and not told)
 
 
 def _only_planned(pair: Pair) -> bool:
@@ -54,6 +55,8 @@ def _ends_a_part(pair: Pair) -> bool:
     common = shared(said, pair.note.terms)
     run = next((run for run in runs(said, statement.text) if common and common[-1] in run), [])
     if run and weight(run[run.index(common[-1]) + 1 :]) >= 1:
+        return True
+    if statement.kind == "done" and weight(said) - weight(common) >= 2:
         return True
     # So does "deleted the flaky tests", unless it names most of the entry.
     before = [term for term in run if term not in common and term.start > 0 and term.kind == "word"]
@@ -97,7 +100,7 @@ def _only_sounds_alike(pair: Pair) -> bool:
     spans = [span for name, span in attribute_spans(note.text, note.language) if name in pair.attributes]
     if (
         not spans
-        or pair.attributes & note.language.tools
+        or pair.attributes.isdisjoint(("home", "job", "car"))
         or any(term.kind not in VALUES and not any(map(term.within, spans)) for term in pair.common)
     ):
         return False

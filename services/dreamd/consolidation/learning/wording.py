@@ -75,6 +75,9 @@ def _is_for_project(statement: Statement) -> bool:
 def _outside_quotations(text: str, language: Language) -> str:
     quotations = iter(_QUOTED.findall(text))
     rewritten = language.rewrite("person", language.rewrite("tidy", _QUOTED.sub("\0", text)))
+    for term in terms_of(rewritten, language):
+        if term.kind == "weekday" and rewritten.startswith(term.key, term.start):
+            rewritten = rewritten[: term.start] + term.key.title() + rewritten[term.start + len(term.key) :]
     return " ".join(re.sub("\0", lambda _: next(quotations, ""), rewritten).split()) or text
 
 
