@@ -11,6 +11,7 @@ LATER = "2025-03-10T10:00:00+01:00"
     [
         ("Choir is on Mondays at 19:00.", "choir moved 2 thursdays", "Choir is on Thursdays at 19:00."),
         ("Stack: Rails, MySQL, Sidekiq.", "we replaced mysql w Postgres", "Stack: Rails, Postgres, Sidekiq."),
+        ("Works as a clerk at Ombra.", "I'm a buyer at Veolia now.", "Works as a buyer at Veolia."),
         ("Lives in Graz.", "moved to linz last wk", "Lives in Linz."),
         ("Drives a Honda Jazz.", "sold the honda got a dacia spring", "Drives a Dacia Spring."),
         ("The team uses Zoom for calls.", "we dont use zoom anymore, its jitsi now", "The team uses Jitsi for calls."),
@@ -174,6 +175,7 @@ async def test_denying_one_item_of_a_list_keeps_the_others():
         ("Takes warfarin.", "i never stopped taking warfarin"),
         ("Works at Ombra.", "i worked at a bank before this"),
         ("Pays 30 a month for rowing.", "been rowing for 5 months now"),
+        ("Takes vitamin B.", "bought vitamin e"),
         ("Likes Greek food.", "hate greek verbs"),
     ],
 )

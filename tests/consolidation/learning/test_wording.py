@@ -12,6 +12,8 @@ from dreamd.consolidation.learning.wording import entry_text
     [
         ("I really like rye bread", "Likes rye bread."),
         ("I don't really like rye bread", "Doesn't really like rye bread."),
+        ("don't enjoy rowing anymore", "Doesn't enjoy rowing anymore."),
+        ("don't rebase on fridays", "Don't rebase on Fridays."),
         ("I outgrew my bike", "Outgrew their bike."),
         ("I think I just outgrew comics", "Thinks they just outgrew comics."),
         ("I always pack light when I travel", "Always packs light when they travel."),

@@ -210,7 +210,7 @@ def _says_enough(statement: Statement) -> bool:
     anchored = (
         statement.stance
         or statement.has("personal")
-        or (statement.kind == "rule" and statement.has("negation"))
+        or (statement.kind in ("rule", "fact") and statement.has("negation"))
         or weight(statement.terms) == 1.5
         or statement.chance("fact", "rule", "change") > 0.9
     )

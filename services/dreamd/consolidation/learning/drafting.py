@@ -10,6 +10,7 @@ from dreamd.consolidation.learning.statements import Statement
 from dreamd.consolidation.learning.terms import missing, terms_of, weight
 from dreamd.consolidation.learning.wording import entry_text
 from dreamd.consolidation.proposals import Add, Placement, Proposal, Remove, Replace
+from dreamd.consolidation.secrets import MASK
 from dreamd.contracts.report import Conflict, Evidence, Notice
 
 _REASONS = {
@@ -72,6 +73,8 @@ class Draft:
     async def extend(self, before: Statement, statement: Statement) -> None:
         """A clause with no subject of its own joins the entry that the clause before it gave."""
         note = self._results[before]
+        if MASK in statement.text:
+            return
         if not note or note not in self.notes or (statement.stance and statement.stance == before.stance):
             return
         if (

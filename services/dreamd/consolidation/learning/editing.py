@@ -262,6 +262,8 @@ def _like_tool(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     ]
     keys = {term.key for term in pair.only_noted}
     old = [term for term in terms if term.key in keys and any(map(term.within, spans))]
+    if label := pair.note.language["label"].match(pair.note.entry.body):
+        old = [term for term in old if not term.within(label.span())] or old
     if (
         len(new) != 1
         or len(new[0]) != 1
@@ -284,7 +286,7 @@ def _in_step(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     return list(zip(old, new, strict=True)) if len(joints) == 1 else []
 
 
-_IN_PROSE = (_like_tool, _only_difference, _in_step)
+_IN_PROSE = (_like_tool, _in_step, _only_difference)
 
 
 def _column_at(pair: Pair, offset: int) -> str:
@@ -315,9 +317,16 @@ def _in_style(new: str, old: str, statement: Statement) -> str:
         return around[1] + new + around[2]
     if new.lower().endswith("day") and old.endswith("days"):
         new += "s"
+    elif new.lower().endswith("days") and old.endswith("day"):
+        new = new[:-1]
     words = [word for word in old.split() if word.isalpha()]
     # Someone who types capitals meant the lower case of "pnpm".
     careless = statement.language.code == "en" and statement.text.removeprefix("I ").islower()
-    if words and all(map(str.istitle, words)) and new.islower() and (careless or new.endswith("days")):
+    if (
+        words
+        and all(map(str.istitle, words))
+        and new.islower()
+        and (careless or new.endswith(("day", "days")))
+    ):
         return re.sub(r"(?<!\S)[a-z](?=[a-z]*(?!\S))", lambda letter: letter[0].upper(), new)
     return new

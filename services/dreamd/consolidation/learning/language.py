@@ -86,6 +86,7 @@ Cue = Literal[
     "sideline",  # a job beside another
     "duration",  # tells how long something has been so
     "memory",  # "from your memory"
+    "event",  # something that was done once
     "unit",
     "verb",  # follows a name that opens a clause, as in "Ada runs"
     "technical",  # something that one moves to, and is no place

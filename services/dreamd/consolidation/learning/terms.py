@@ -132,6 +132,8 @@ def _word(match: re.Match[str]) -> Term:
     if len(word) == 1 and word >= "぀":
         return Term(word, *span, "character")
     key = "".join(c for c in unicodedata.normalize("NFKD", word.lower()) if not "\u0300" <= c <= "\u036f")
+    # "Sign-off" is also typed "signoff".
+    key = key.replace("-", "") if key.replace("-", "").isalpha() else key
     quoted = match.string[match.start() - 1 : match.start()] == "`"
     foreign = word.isascii() and re.search(r"[぀-鿿]", match.string)
     named = quoted or foreign or not word.replace("-", "").isalpha() or (word != word.lower() and span[0] > 0)

@@ -28,7 +28,8 @@ def _about_the_past(pair: Pair) -> bool:
     """ "My old rent was 700", or "I've paid rent for 3 years now"."""
     statement = pair.statement
     told = statement.has("change") or statement.ends_something
-    return statement.has("duration") or (statement.has("former") and not told)
+    happened = statement.has("event") and not (pair.attributes or statement.tells_of_change)
+    return statement.has("duration") or happened or (statement.has("former") and not told)
 
 
 def _only_planned(pair: Pair) -> bool:
