@@ -2,6 +2,8 @@
 
 import asyncio
 import gc
+import subprocess
+import sys
 from contextlib import aclosing
 from functools import partial
 from uuid import uuid4
@@ -65,3 +67,20 @@ async def test_a_loop_outlives_a_cancellation_that_was_not_meant_for_it(monkeypa
 
     async with in_background(forever("test", step)):
         await eventually(lambda: len(steps) > 1)
+
+
+def test_only_aiokafkas_abandoned_errors_stay_out_of_the_log():
+    script = """
+import asyncio
+from aiokafka.errors import IllegalGenerationError
+from dreamd.runtime.logs import configure_logging
+
+configure_logging("info")
+for error in (IllegalGenerationError, ZeroDivisionError):
+    asyncio.new_event_loop().create_future().set_exception(error())
+"""
+
+    logged = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr
+
+    assert "ZeroDivisionError" in logged
+    assert "IllegalGenerationError" not in logged

@@ -24,6 +24,12 @@ def _traceback_without_message(_: WrappedLogger, __: str, event: EventDict) -> E
     return event
 
 
+def _is_not_from_aiokafka(record: logging.LogRecord) -> bool:
+    """A commit that we stopped waiting for goes on in aiokafka, and asyncio calls its refusal an error."""
+    error = record.exc_info and record.exc_info[1]
+    return type(error).__module__ != "aiokafka.errors"
+
+
 def configure_logging(level: str) -> None:
     shared: list[Processor] = [
         structlog.contextvars.merge_contextvars,
@@ -45,3 +51,4 @@ def configure_logging(level: str) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     # It logs every retry, many times a second. Our own loops report each outage.
     logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
+    logging.getLogger("asyncio").addFilter(_is_not_from_aiokafka)
