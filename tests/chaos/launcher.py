@@ -59,7 +59,7 @@ def _watch_the_fence(take_out):
     async def lock_held(conn, held):
         states = await real(conn, held)
         stale = {lease.dream_id for lease in held} - {state.dream.id for state in states}
-        if take_out:
+        if take_out and stale:
             query = "SELECT id, claim FROM dreams WHERE id = ANY($1) FOR UPDATE"
             states += await real(conn, [leases.Lease(*row) for row in await conn.fetch(query, stale)])
         for dream_id in stale:
