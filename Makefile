@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Each has its own Kafka, Postgres and models, and takes about 2 GB. 0 runs the tests in one process.
+TEST_PROCESSES ?= 3
 INSTALLED := $(VENV)/.installed
 
 .PHONY: help install demo run test test-install test-llm test-restore chaos test-checker fuzz lint schemas quality bench constraints
@@ -24,7 +26,7 @@ run: install ## Run `dreamd up`; ARGS adds options
 	@$(BIN)/dreamd up $(ARGS)
 
 test: install ## Run the tests, on real Kafka, Postgres and models; ARGS goes to pytest
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(TEST_PROCESSES) --dist loadfile $(ARGS)
 
 test-install: install ## Install from a wheel and from a git URL, and run each outside the checkout (slow)
 	$(BIN)/python -m pytest tests/embedded/installation.py $(ARGS)
