@@ -11,6 +11,11 @@ from dreamd.consolidation.checks.verdicts import Doubt, Refused
 from dreamd.consolidation.entries import Entry, plain
 from dreamd.consolidation.languages import has_cue
 from dreamd.consolidation.lineage import Lineage
+from dreamd.consolidation.merging.claims import MAX_CHARACTERS, claims_of
+from dreamd.consolidation.merging.coverage import overlap
+from dreamd.consolidation.merging.scope import only_sorts
+from dreamd.consolidation.merging.spelling import respelled
+from dreamd.consolidation.merging.terms import normal, read_terms
 from dreamd.consolidation.terms import FRAMING, clauses, keys, related, supported, terms, topic
 
 _LOST = ("value_lost", "It would lose a part of the old text that the evidence does not touch.")
@@ -32,14 +37,34 @@ def check_merge(keep: Entry, text: str, drop: Entry) -> Iterator[Doubt]:
     if drop.id != keep.id and _stand_apart(keep, drop):
         raise Refused("other_scope", "The entries stand under different headings, so they are two facts.")
     held = supported(f"{text}\n{keep.body if text == keep.statement else ''}\n{keep.detail}\n{_scope(keep)}")
-    said = terms(f"{drop.statement}\n{drop.detail}\n{' '.join(re.findall(r'][(]([^()]*)', drop.body))}")
+    statement = _spelt_like(text, drop.statement)
+    said = terms(f"{statement}\n{drop.detail}\n{' '.join(re.findall(r'][(]([^()]*)', drop.body))}")
     if any(term.is_value and term.key not in held for term in said):
         raise Refused("value_lost", "The entry that stays lacks a number, name or path of the one that goes.")
     if topic(drop.detail) - held:
         raise Refused("value_lost", "The entry that stays lacks the other's reasons.")
     if plain(drop.statement).casefold().rstrip(".。") != text.casefold().rstrip(".。"):
         refusal = Refused("value_lost", "The entry that stays does not say all that the other does.")
-        yield Doubt(text, drop.statement, refusal, least_entailment=0.5)
+        # The judge finds nothing entailed in a note that is no sentence.
+        if text == keep.statement and _is_shorthand(drop, keep):
+            yield Doubt(text, statement, refusal, most_contradiction=0.5)
+        else:
+            yield Doubt(text, statement, refusal, least_entailment=0.5)
+
+
+def _is_shorthand(drop: Entry, keep: Entry) -> bool:
+    claims = claims_of([keep, drop])
+    shared = overlap(*claims) if len(claims) == 2 else None
+    return shared is not None and shared.shorthand
+
+
+def _spelt_like(model: str, statement: str) -> str:
+    """So that "PR" is not missed in an entry that says "pull request"."""
+    if max(len(model), len(statement)) > MAX_CHARACTERS:
+        return statement
+    text = normal(statement)
+    spelt = respelled(text, read_terms(text), read_terms(normal(model)))
+    return statement if spelt == text else spelt
 
 
 def _stand_apart(keep: Entry, drop: Entry) -> bool:
@@ -52,6 +77,7 @@ def _stand_apart(keep: Entry, drop: Entry) -> bool:
             title
             for title in (*entry.headings, *entry.parents)
             if not has_cue("catch_all", title) and not has_cue("filler", title)
+            if not only_sorts(title, keep.statement[:MAX_CHARACTERS])
         )
         return keys("\n".join(titles)) - keys(f"{_scope(other)}\n{other.statement}")
 

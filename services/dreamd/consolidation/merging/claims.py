@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dreamd.consolidation.entries import Entry, plain
+from dreamd.consolidation.merging.figures import MONTHS, is_time, part_of_day
 from dreamd.consolidation.merging.lexicon import cues
 from dreamd.consolidation.merging.scope import Scope, scopes_of
+from dreamd.consolidation.merging.spelling import respelled
 from dreamd.consolidation.merging.terms import Term, keys, normal, read_terms, unspaced
 
 # Longer entries are merged only with exact copies: the judge could not read two of them whole.
@@ -18,6 +20,7 @@ _POINTING = re.compile(
 )
 _PRONOUNS = {word: gender for gender in ("male", "female") for word in cues(gender)}
 _PRONOUN = re.compile("|".join(w if unspaced(w) else rf"\b{w}\b" for w in sorted(_PRONOUNS, reverse=True)))
+_DAY_OF_MONTH = re.compile(r"\d\d?(?:st|nd|rd|th| ?[号日](?!間))")
 _CODE = re.compile(r"`([^`\n]+)`")
 _TARGET = re.compile(r"\]\(([^()\s]+)\)")
 
@@ -54,8 +57,13 @@ class Claim:
         found = set(self.keys | self.scope.implied)
         if any(term.kind == "scoping" and term.key.endswith("day") for term in self.terms):
             found |= {"week", "day"}
-        if any(term.kind == "number" and ":" in term.key for term in self.terms):
-            found.add("day")
+        for term in self.terms:
+            if term.kind == "number" and is_time(term.key):
+                found |= {"day", part_of_day(term.key)}
+            elif term.key in MONTHS or term.key == "month":
+                found.add("year")
+            elif _DAY_OF_MONTH.match(self.text, term.start) and term.kind == "number":
+                found.add("month")
         return frozenset(found)
 
     @cached_property
@@ -77,6 +85,10 @@ class Claim:
         """A step may be meant twice, and nested or pointing lines need their neighbours."""
         leans = self.entry.has_children or self.text.endswith(":") or _POINTING.match(self.text)
         return not (self.is_step or leans) and any(map(str.isalnum, self.text))
+
+    def spelt_like(self, other: "Claim") -> "Claim":
+        text = respelled(self.text, self.terms, other.terms)
+        return self if text == self.text else replace(self, entry=replace(self.entry, statement=text))
 
     def holds_the_extras_of(self, other: "Claim") -> bool:
         """Whether it has what the other's plain words do not show: reasons, link targets, the case of code."""

@@ -9,10 +9,18 @@ from itertools import pairwise
 from dreamd.consolidation.merging.claims import Claim
 from dreamd.consolidation.merging.clauses import core_of
 from dreamd.consolidation.merging.lexicon import cues
-from dreamd.consolidation.merging.roles import roles_differ, swapped, turned_passive
-from dreamd.consolidation.merging.terms import CONTENT, EXACT, Term, spell, unspaced
+from dreamd.consolidation.merging.roles import names_turned, negations, roles_differ, swapped, turned_passive
+from dreamd.consolidation.merging.terms import CONTENT, EXACT, Term, keys, read_terms, spell, unspaced
+from dreamd.consolidation.merging.verbs import (
+    counts_a_wish,
+    drops_a_verb,
+    moods_differ,
+    plain_verbs,
+    verbs_differ,
+)
 
 _DEGREE = frozenset(cues("degree"))
+_UNSAID, _GENERIC = (keys(read_terms(", ".join(cues(name)))) for name in ("unsaid", "generic"))
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,8 @@ class Overlap:
     """How a keeper's core, the part that speaks of a duplicate's matter, differs from that duplicate."""
 
     core: str
+    # The duplicate, in the keeper's spelling.
+    duplicate: str
     # Words that only the duplicate has, and words that only the core has.
     lost: tuple[Term, ...]
     gained: tuple[Term, ...]
@@ -29,12 +39,15 @@ class Overlap:
     in_place: bool
     # They share a name or a number.
     anchored: bool
+    # The duplicate is the core with small words left out: "timestamps utc" for "Timestamps must be in UTC".
+    shorthand: bool
 
 
 def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
     """None where they differ in a value, a name, a negation, a direction or a condition."""
     if not duplicate.keys or not keeper.keys or {keeper.gender, duplicate.gender} == {"male", "female"}:
         return None
+    duplicate = duplicate.spelt_like(keeper)
     compounds = _compounds(keeper, duplicate) | _compounds(duplicate, keeper)
     present, known = keeper.keys | keeper.scope.implied | compounds, duplicate.understood | compounds
     lost = [term for term in duplicate.terms if term.kind in CONTENT and term.key not in present]
@@ -44,28 +57,66 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
     if any(term.kind == "limiting" and term.key not in known for term in keeper.terms):
         return None
     core = core_of(keeper, duplicate, reworded=bool(lost or compounds))
-    if not core or roles_differ(core, duplicate.terms):
+    if not core or roles_differ(core, duplicate.terms) or moods_differ(core, duplicate.terms):
         return None
     gained = [term for term in core if term.kind in CONTENT and term.key not in known]
-    gained = [term for term in gained if term.text.lower() not in _DEGREE or lost]
+    # A severe allergy is an allergy, but "Likes mild curry" and "No big commits" speak of some only.
+    if not (lost or negations(core) or any(term.key == "like" for term in core)):
+        gained = [term for term in gained if term.text.lower() not in _DEGREE]
     gained = [term for term in gained if not (term is core[0] and term.key == duplicate.subject)]
+    if not lost:
+        gained = [term for term in gained if not _goes_without_saying(term, core)]
+    # "No force pushing" forbids less than "No pushing".
+    if negations(core) and bool(keys(lost) - _UNSAID) != bool(gained):
+        return None
+    if (lost or gained) and (names_turned(core, duplicate.terms) or names_turned(duplicate.terms, core)):
+        return None
+    if gained and drops_a_verb(core, duplicate.terms):
+        return None
+    if lost and not any(term.kind in ("word", "name", "value") and term.key in known for term in core):
+        return None
     in_place = _exchanged_in_place(core, gained, duplicate.terms, lost)
     if in_place and not _could_be_synonyms(lost, gained):
         return None
     if any(term.kind in EXACT for term in gained) or _adds_a_subject(core, gained, duplicate):
         return None
+    doubtful = (_modifies(core, gained, keeper) and plain_verbs(duplicate.terms) <= plain_verbs(core)) or any(
+        differ(core, duplicate.terms) for differ in (verbs_differ, _one_word_differs, swapped, turned_passive)
+    )
+    doubtful = (
+        doubtful or _adds_a_state(core, gained) or counts_a_wish(core) != counts_a_wish(duplicate.terms)
+    )
     return Overlap(
         core=_text_of(core, keeper),
+        duplicate=duplicate.entry.statement,
         lost=tuple(lost),
         gained=tuple(gained),
-        doubtful=(_modifies(core, gained, keeper) and _plain_verbs(duplicate.terms) <= _plain_verbs(core))
-        or any(
-            differ(core, duplicate.terms)
-            for differ in (_verbs_differ, _one_word_differs, swapped, turned_passive)
-        ),
+        doubtful=doubtful,
+        shorthand=not (lost or gained or doubtful) and _is_shorthand(duplicate.terms, core),
         in_place=in_place,
         anchored=any(t.kind in ("name", "number") and t.key in known for t in core),
     )
+
+
+def _goes_without_saying(term: Term, core: Sequence[Term]) -> bool:
+    """As "branch" does in "the main branch", but not in "branch coverage"."""
+    at = core.index(term)
+    if at and core[at - 1].key == "like":
+        return False
+    modifies = any(after.kind in CONTENT - {"number"} for after in core[at + 1 : at + 2])
+    return term.key in _UNSAID or (term.key in _GENERIC and not modifies)
+
+
+def _is_shorthand(duplicate: Sequence[Term], core: Sequence[Term]) -> bool:
+    """Whether it only leaves out small words, none of which makes a wish or a need of a fact."""
+    small = [{term.key for term in terms if term.kind in ("soft", "link")} for terms in (duplicate, core)]
+    mine, theirs = duplicate[0], core[0]
+    if mine.kind == "equals" != theirs.kind or (
+        mine.key == theirs.key and mine.text.lower() != theirs.text.lower()
+    ):
+        return False
+    left_out = small[1] - small[0]
+    return small[0] <= small[1] and left_out.isdisjoint({"like", "able", "will", "if", theirs.key})
 
 
 def _said_once_more(duplicate: Claim, keeper: Claim) -> list[Term]:
@@ -117,11 +168,6 @@ def _names_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
     )
 
 
-def _verbs_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
-    mine, theirs = ({term.key for term in terms if term.kind == "soft"} - {"must"} for terms in (one, other))
-    return bool(mine and theirs and mine.isdisjoint(theirs))
-
-
 def _one_word_differs(one: Sequence[Term], other: Sequence[Term]) -> bool:
     """Whether nothing differs but a link or a tense. Rewording changes more than that."""
     pairs = zip(one, other, strict=False)
@@ -134,16 +180,21 @@ def _one_word_differs(one: Sequence[Term], other: Sequence[Term]) -> bool:
     return False
 
 
-def _plain_verbs(terms: Sequence[Term]) -> int:
-    """Where the duplicate has one more, the gained word is the exact verb: "drinks coffee" for "has coffee"."""
-    return sum(term.kind == "soft" and term.key not in ("like", "must") for term in terms)
-
-
 def _modifies(core: Sequence[Term], gained: Sequence[Term], keeper: Claim) -> bool:
+    # An opening word may be the verb, unless another follows.
+    has_verb = any(term.kind == "equals" for term in core)
     return any(
         word in gained and noun.kind in ("word", "name") and noun not in gained
         for word, noun in pairwise(core)
-        if word.start and keeper.text[word.start : noun.start] == f"{word.text} "
+        if (word.start or has_verb) and keeper.text[word.start : noun.start] == f"{word.text} "
+    )
+
+
+def _adds_a_state(core: Sequence[Term], gained: Sequence[Term]) -> bool:
+    """As "off" does in "Retries are off in CI"."""
+    return any(
+        verb.kind == "equals" and word in gained and word.text.isascii() and not word.text.endswith("ed")
+        for verb, word in pairwise(core)
     )
 
 
@@ -155,15 +206,23 @@ def _could_be_synonyms(lost: Sequence[Term], gained: Sequence[Term]) -> bool:
     return False
 
 
+def _slot(terms: Sequence[Term], own: Sequence[Term]) -> int:
+    """How many shared words stand before the first of its own."""
+    return sum(term.kind in CONTENT for term in terms[: terms.index(own[0])])
+
+
 def _exchanged_in_place(
     core: Sequence[Term], gained: Sequence[Term], duplicate: Sequence[Term], lost: Sequence[Term]
 ) -> bool:
     """Other words in the same frame, as in "Likes jazz" and "Likes blues", are nearly always another fact."""
     rests = [
-        [term.key for term in terms if term not in own] for terms, own in ((core, gained), (duplicate, lost))
+        [term.key for term in terms if term not in own and term.kind in CONTENT]
+        for terms, own in ((core, gained), (duplicate, lost))
     ]
     if lost and gained and rests[0] == rests[1]:
-        return True
+        same_grammar = [t.key for t in core if t not in gained] == [t.key for t in duplicate if t not in lost]
+        if same_grammar or _slot(core, gained) == _slot(duplicate, lost):
+            return True
     # The parts of "A is B" and "A and B" may change places.
     may_turn = not (lost or gained) and any(term.kind in ("join", "equals") for term in core)
     if len(core) != len(duplicate) or may_turn:

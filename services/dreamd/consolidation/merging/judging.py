@@ -11,9 +11,10 @@ from dreamd.consolidation.merging.terms import spell
 
 # Least entailments. The more that the words agree, the less is asked of the judge, which doubts terse notes.
 _POSSIBLE, _LIKELY, _SURE, _CERTAIN = 0.35, 0.5, 0.9, 0.97
-# The least cosine of two statements with different words, and of the words in which they differ.
-_REWORDED_COSINE = 0.6
-_SYNONYM_COSINE = 0.4
+# The least cosine of two statements with different words, and of the words in which they differ. The judge
+# overlooks an exchanged word in a reordered sentence, and "requests" and "responses" are at 0.55.
+_REWORDED_COSINE = 0.5
+_SYNONYM_COSINE = 0.75
 # Of both, where one word stands in another's place.
 _IN_PLACE_COSINE = 0.93
 
@@ -30,8 +31,9 @@ class Candidate:
 
 async def confirmed(candidates: Sequence[Candidate], models: Encoders, host: Host) -> list[Candidate]:
     """Each question is asked only of those that passed the one before."""
-    standing = [(one, _questions(one)) for one in await _plausible(candidates, models, host)]
-    passed: list[Candidate] = []
+    plausible = await _plausible(candidates, models, host)
+    passed = [one for one in plausible if one.overlap.shorthand]
+    standing = [(one, _questions(one)) for one in plausible if not one.overlap.shorthand]
     while standing:
         answers = await models.judge.infer([questions[0][:2] for _, questions in standing], host)
         standing = [
@@ -50,7 +52,7 @@ def _questions(candidate: Candidate) -> list[tuple[str, str, float]]:
     The duplicate must also entail the keeper's core, or "Likes tea" would be lost to "Likes green tea".
     """
     overlap = candidate.overlap
-    keeper, duplicate = candidate.keeper.entry.statement, candidate.duplicate.entry.statement
+    keeper, duplicate = candidate.keeper.entry.statement, overlap.duplicate
     if overlap.in_place:
         forward, back = _CERTAIN, _CERTAIN
     elif overlap.doubtful or (overlap.lost and overlap.gained and not overlap.anchored):

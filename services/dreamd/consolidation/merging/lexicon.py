@@ -14,9 +14,13 @@ What it may also be:
 - `lead_ins` start or end a clause that governs the next one.
 - `towards` and `away` give a direction, `agent` marks who acts, and `degree` gives only a strength.
 - `male` and `female` are pronouns, and `definite` is the article of a thing that there is one of.
+- `unsaid` words go without saying in a terse note: "eat" in "no pork", "code" in "formatted with Black".
+  So do `generic` nouns, unless they qualify another word.
+- `below` makes a limit of the number after it.
 - `own` headings are about the user.
 - `pointing` opens a statement that leans on its neighbours.
 - `filler` headings say nothing of their entries, and `topics` only sort them, unless they are `opposites`.
+  A `broad` topic is never the subject of its entries, as "Backups" can be.
 - `as_of` marks the date on which a statement held. `clock` and `half_past` follow an hour.
 """
 
@@ -93,7 +97,7 @@ _INFLECTED = {
     form: meanings
     for word, meanings in MEANINGS.items()
     if word.isascii() and len(word) > 2 and meanings
-    if meanings[-1][0] in ("soft", "word", "scoping", "negation")
+    if meanings[-1][0] in ("soft", "word", "negation")
     for root in {word, word.removesuffix("e"), word + word[-1], word.removesuffix("y") + "i"}
     for form in (f"{word}s", f"{root}es", f"{root}ed", f"{root}ing")
 }

@@ -6,8 +6,10 @@ from pathlib import PurePosixPath
 from dreamd.consolidation.encoders import Embedder, Vectors
 from dreamd.consolidation.host import Host
 from dreamd.consolidation.merging.claims import Claim
+from dreamd.consolidation.merging.figures import MONTHS
 from dreamd.consolidation.merging.lexicon import OPPOSITES
-from dreamd.consolidation.merging.terms import Term, keys, read_terms, unspaced
+from dreamd.consolidation.merging.scope import only_sorts, word_count
+from dreamd.consolidation.merging.terms import keys, read_terms
 
 # How much nearer a statement must be to one topic than to another for it to belong there.
 _TOPIC_MARGIN = 0.1
@@ -61,8 +63,11 @@ class Places:
         if any(keys(read_terms(topic)) & one.keys & other.keys for topic in mine | theirs):
             return True
         sides = [{OPPOSITES.get(topic.removesuffix("s")) for topic in own} - {None} for own in (mine, theirs)]
-        if one.entry.path == other.entry.path or (all(sides) and sides[0] != sides[1]):
+        if all(sides) and sides[0] != sides[1]:
             return False
+        if one.entry.path == other.entry.path:
+            fuller = max(one, other, key=lambda claim: len(claim.keys))
+            return any(all(only_sorts(topic, fuller.text) for topic in own) for own in (mine, theirs))
         belongs_to_one = abs(self._fit(one) - self._fit(other)) >= _TOPIC_MARGIN
         return _reads_alone(one) or (belongs_to_one and not _is_setting(one))
 
@@ -89,31 +94,27 @@ class Places:
 def _is_bare(claim: Claim) -> bool:
     """A lone "Python" or "Lisbon" means what its heading says."""
     return (
-        all(term.kind in ("word", "name") for term in claim.terms)
-        and 0 < _word_count(claim.terms, "name") < 2
+        all(term.kind in ("word", "name") for term in claim.terms) and 0 < word_count(claim.terms, "name") < 2
     )
 
 
 def _is_setting(claim: Claim) -> bool:
     """A word or two and a number, as in "Retention is 30 days", take their subject from their heading."""
-    start = next((at for at, term in enumerate(claim.terms) if term.kind == "number"), None)
+    start = next(
+        (at for at, term in enumerate(claim.terms) if term.kind == "number" or term.key in MONTHS), None
+    )
     is_time = start is not None and ":" in claim.terms[start].key
-    return start is not None and not is_time and _word_count(claim.terms[:start], "name") < 3
+    return start is not None and not is_time and word_count(claim.terms[:start], "name") < 3
 
 
 def _reads_alone(claim: Claim) -> bool:
     has_verb = bool(claim.terms) and claim.terms[0].kind in ("soft", "equals", "negation")
-    is_long = _word_count(claim.terms) >= 2 or _word_count(claim.terms, "name", "value") >= 3
+    is_long = word_count(claim.terms) >= 2 or word_count(claim.terms, "name", "value") >= 3
     start = next((at for at, term in enumerate(claim.terms) if term.kind == "number"), None)
     if start is None:
         return has_verb or is_long
     # A number needs an owner: "Halloway Dental has 14 seats".
     return any(term.kind == "name" and term.text.istitle() for term in claim.terms[:start])
-
-
-def _word_count(terms: Sequence[Term], *other_kinds: str) -> float:
-    words = [term.text for term in terms if term.kind in ("word", *other_kinds)]
-    return sum(0.5 if len(word) == 1 and unspaced(word) else 1 for word in words)
 
 
 def _unshared(labels: frozenset[str], own: Claim, other: Claim) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """Whether the same words play the same parts in two statements. The judge often misses a swap."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
 from dreamd.consolidation.merging.lexicon import cues
@@ -22,22 +22,43 @@ def roles_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
         negations(one) != negations(other)
         or (numbers[0] != numbers[1] and Counter(numbers[0]) == Counter(numbers[1]))
         or any(ends.get(key, direction) != direction for key, direction in _ends(one).items())
+        or _source_differs(one, other)
+        or _source_differs(other, one)
         or (_grammar(one) == _grammar(other) and swapped(one, other))
     )
 
 
-def _ends(terms: Sequence[Term]) -> dict[str, str]:
-    """The terms that something goes to or comes from. Japanese puts the marker after its noun."""
-    ends = {}
+def _marked(terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
+    """Each term with the word that may mark its part. Japanese puts the marker after its noun."""
     for first, second in pairwise(terms):
-        marker, noun = (second, first) if "ぁ" <= second.key[0] <= "ゟ" else (first, second)
-        if marker.key in _DIRECTIONS and noun.kind in CONTENT:
-            ends[noun.key] = _DIRECTIONS[marker.key]
-    return ends
+        yield (second, first) if "ぁ" <= second.key[0] <= "ゟ" else (first, second)
+
+
+def _ends(terms: Sequence[Term]) -> dict[str, str]:
+    """The terms that something goes to or comes from."""
+    return {
+        noun.key: _DIRECTIONS[marker.key]
+        for marker, noun in _marked(terms)
+        if marker.key in _DIRECTIONS and noun.kind in CONTENT
+    }
+
+
+def _source_differs(one: Sequence[Term], other: Sequence[Term]) -> bool:
+    """Whether one is "from Gdansk" where the other is "in Gdansk"."""
+    sources = {key for key, direction in _ends(one).items() if direction == "away"}
+    return any(
+        noun.key in sources
+        and noun.kind != "number"
+        and marker.kind == "link"
+        and marker.key not in _DIRECTIONS
+        for marker, noun in _marked(other)
+    )
 
 
 def _grammar(terms: Sequence[Term]) -> list[str]:
-    return sorted(term.kind for term in terms if term.kind in ("link", "equals"))
+    """In Chinese it takes another verb to turn a sentence round: "用 X 做 Y", "Y 使用 X"."""
+    verbs = [term.text[-1] for term in terms if term.kind == "soft" and unspaced(term.text)]
+    return sorted([*verbs, *(term.kind for term in terms if term.kind in ("link", "equals"))])
 
 
 def swapped(one: Sequence[Term], other: Sequence[Term]) -> bool:
@@ -53,6 +74,17 @@ def swapped(one: Sequence[Term], other: Sequence[Term]) -> bool:
             if mine == theirs and not any(_is_copula(one, here[key] + side) for key in (x, y)):
                 return True
     return False
+
+
+def names_turned(one: Sequence[Term], other: Sequence[Term]) -> bool:
+    """Whether two names change sides: "Sam reports to Lee" and "Lee is managed by Sam"."""
+    here, there = _positions(one), _positions(other)
+    names = [key for key in here if key in there and one[here[key]].text.istitle()]
+    return any(
+        there[x] > there[y] + 1 and here[y] > here[x] + 1 and one[here[y]].kind == "name"
+        for x, y in combinations(names, 2)
+        if not unspaced(one[here[x] + 1].text) and one[here[x] + 1].kind in ("equals", "word", "soft")
+    )
 
 
 def turned_passive(one: Sequence[Term], other: Sequence[Term]) -> bool:

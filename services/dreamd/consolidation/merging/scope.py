@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from dreamd.consolidation.entries import Entry
+from dreamd.consolidation.merging.figures import is_time
 from dreamd.consolidation.merging.lexicon import cues, meanings_of
 from dreamd.consolidation.merging.terms import CONTENT, Term, keys, normal, read_terms, unspaced
 
@@ -19,7 +20,7 @@ def _label_words(name: str) -> re.Pattern[str]:
     )
 
 
-_FILLER, _TOPICS, _OWN = map(_label_words, ("filler", "topics", "own"))
+_FILLER, _TOPICS, _OWN, _BROAD = map(_label_words, ("filler", "topics", "own", "broad"))
 # In "Project A" the last word is no article.
 _LETTER = re.compile(r"(?<= )a$")
 _NAMING = ("word", "name", "soft", "value")
@@ -72,6 +73,22 @@ def _scope(
         own=any(map(_OWN.search, titles)),
         named_file=bool(_particular(titles[:1])),
     )
+
+
+def only_sorts(heading: str, statement: str) -> bool:
+    """Whether a statement means the same without its heading, as "Sentry tracks errors" does under "Services"."""
+    if _particular([heading]):
+        return False
+    topics = _TOPICS.findall(normal(heading))
+    terms = read_terms(normal(statement))
+    has_amount = any(term.kind == "number" and not is_time(term.key) for term in terms)
+    reads_alone = word_count(terms) >= 2 and not has_amount
+    return not topics or (reads_alone and all(map(_BROAD.fullmatch, topics)))
+
+
+def word_count(terms: Sequence[Term], *other_kinds: str) -> float:
+    words = [term.text for term in terms if term.kind in ("word", *other_kinds)]
+    return sum(0.5 if len(word) == 1 and unspaced(word) else 1 for word in words)
 
 
 def _particular(labels: Iterable[str]) -> list[Term]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from dreamd.consolidation.merging.figures import FIGURES, PERIODS, after_noon, figure_key, is_time
 from dreamd.consolidation.merging.lexicon import MEANINGS, Kind, cues, meanings_of, stem
 
 # Kinds that no rewording may change.
@@ -32,11 +33,15 @@ _PHRASES = [word for word in MEANINGS if re.fullmatch(r"[a-z]+[ /'-][a-z /'-]*|'
 _UNSPACED_CUES = [
     word for word in MEANINGS if _UNSPACED.match(word) and not re.fullmatch(f"[{_KATAKANA}]+", word)
 ]
-_CLOCK, _HALF_PAST = _any_of(cues("clock")), _any_of(cues("half_past"))
+# What follows the slash in "req/min" and "mon/thu", which are no paths.
+_PERIOD = _any_of(
+    word for word, found in MEANINGS.items() if word.isascii() and found and found[0][1] in PERIODS
+)
+_BELOW = frozenset(cues("below"))
 _TOKEN = re.compile(
-    rf"""(?P<time>(?<![\d:.])(?P<hour>\d\d?)
-            (?:(?::(?P<minute>\d\d))?\ ?(?P<half>[ap])\.?m\b | :(?P<minutes>\d\d)(?![\d:])
-              | \ ?(?:{_CLOCK})(?!間)(?:\ ?(?P<past>\d\d?)\ ?分?|(?P<thirty>{_HALF_PAST}))?))
+    rf"""{FIGURES}
+      | (?P<per>/(?=(?:{_PERIOD})s?(?![\w/-]|\.\w))(?<=\w/))
+      | (?P<rate>[a-z]+(?=/(?:{_PERIOD})s?(?![\w/-]|\.\w)))
       | (?P<phrase>(?=[a-z]*[ /'8-])(?:{_any_of(_PHRASES)})s?(?![a-z])
             | (?={_UNSPACED.pattern})(?:{_any_of(_UNSPACED_CUES)}))
       | (?P<number>(?:(?<![\w)])-|v)?\d+(?:,\d{{3}})*(?:\.\d+)*)(?:st|nd|rd|th|x)?(?![-_./:]?\d|[_/]{_LETTER})
@@ -65,17 +70,21 @@ def read_terms(text: str) -> list[Term]:
     for token in _TOKEN.finditer(text):
         opens = not terms or terms[-1].text in ".!:"
         for kind, key in _meanings(token, named=mixed or not opens, mixed=mixed):
+            if kind == "number" and terms and terms[-1].text.lower() in _BELOW:
+                terms[-1] = terms[-1]._replace(kind="value", key="most")
             clause += kind == "join"
             terms.append(Term(kind, key, token[0], token.start(), clause))
     while terms and terms[-1].kind == "join":
         terms.pop()
-    return list(_without_endings(terms))
+    return list(_without_endings(_on_the_long_clock(terms)))
 
 
 def _meanings(token: re.Match[str], *, named: bool, mixed: bool) -> list[tuple[Kind, str]]:
     text, lower = token[0], token[0].lower()
-    if token["time"]:
-        return [("number", _time(token))]
+    if figure := figure_key(token):
+        return [("number", figure)]
+    if token["per"]:
+        return [("link", "per")]
     if token["number"]:
         return [("number", re.sub(r"^0(?=\d$)|[,v]", "", token["number"].lower()))]
     if token["stop"]:
@@ -91,12 +100,14 @@ def _meanings(token: re.Match[str], *, named: bool, mixed: bool) -> list[tuple[K
     return [("name" if is_name else "word", stem(lower) if text.isascii() else lower.rstrip("ー"))]
 
 
-def _time(token: re.Match[str]) -> str:
-    hour = int(token["hour"])
-    if token["half"]:
-        hour = hour % 12 + 12 * (token["half"].lower() == "p")
-    minute = 30 if token["thirty"] else int(token["minute"] or token["minutes"] or token["past"] or 0)
-    return f"{hour}:{minute:02}"
+def _on_the_long_clock(terms: list[Term]) -> list[Term]:
+    """Eleven in the evening is 23:00."""
+    times = [at for at, term in enumerate(terms) if term.kind == "number" and is_time(term.key)]
+    if len(times) == 1 and "m" not in (time := terms[times[0]]).text.lower():
+        parts = {term.key for term in terms if term.kind == "scoping" and term.clause == time.clause}
+        if parts & {"afternoon", "evening"} and "morning" not in parts:
+            terms[times[0]] = time._replace(key=after_noon(time.key))
+    return terms
 
 
 def _without_endings(terms: list[Term]) -> Iterator[Term]:
