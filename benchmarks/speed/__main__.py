@@ -22,6 +22,8 @@ SECTIONS = {
     "scaling": scaling.measure,
     "start": start.measure,
 }
+# For every engine alike. The defaults suit a laptop.
+_POSTGRES = {"shared_buffers": "1GB", "max_wal_size": "4GB"}
 _PLOT = Path(__file__).parents[2] / "docs" / "images" / "performance.png"
 
 
@@ -32,7 +34,7 @@ async def _run(names: list[str], scale: float) -> Results:
         folder = Path(scratch)
         async with (
             running_kafka(folder / "kafka") as kafka,
-            running_postgres(folder / "postgres") as postgres,
+            running_postgres(folder / "postgres", config=_POSTGRES) as postgres,
         ):
             for name in names:
                 await SECTIONS[name](Servers(folder, kafka.bootstrap_servers, postgres.url), results, scale)

@@ -1,5 +1,6 @@
 """`dreamd serve`."""
 
+from contextlib import AsyncExitStack
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -31,6 +32,7 @@ def serve(name: Annotated[Service, typer.Argument(case_sensitive=False, help="Th
     from dreamd.cli.environment import read_settings
     from dreamd.cli.signals import run_interruptibly
     from dreamd.embedded.ports import listening_socket
+    from dreamd.runtime.garbage import collect_less
     from dreamd.runtime.health import Health, serving_health
     from dreamd.runtime.logs import configure_logging
 
@@ -48,11 +50,13 @@ def serve(name: Annotated[Service, typer.Argument(case_sensitive=False, help="Th
             # By name, so that a service loads none of the others' libraries.
             running = import_module(f"dreamd.{name}.service").running
             health = Health()
-            if name is Service.api:
-                async with running(settings, health, sock):
-                    await until_stopped()
-            else:
-                async with serving_health(health, sock), running(settings, health):
-                    await until_stopped()
+            async with AsyncExitStack() as exits:
+                if name is Service.api:
+                    await exits.enter_async_context(running(settings, health, sock))
+                else:
+                    await exits.enter_async_context(serving_health(health, sock))
+                    await exits.enter_async_context(running(settings, health))
+                collect_less()
+                await until_stopped()
 
     run_interruptibly(run)

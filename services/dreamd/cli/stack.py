@@ -19,6 +19,7 @@ from dreamd.models.local import load_local_models
 from dreamd.postgres.database import open_database
 from dreamd.postgres.keys import create_key, workspace_of
 from dreamd.projector import service as projector
+from dreamd.runtime.garbage import collect_less
 from dreamd.runtime.health import Health
 from dreamd.runtime.settings import Settings
 from dreamd.worker import service as worker
@@ -52,6 +53,7 @@ async def running_stack(
         connection = Connection(url, key, settings.kafka_bootstrap_servers, settings.database_url)
         write_private(published, connection.as_json())
         exits.callback(published.unlink, missing_ok=True)
+        collect_less()
         yield connection
 
 

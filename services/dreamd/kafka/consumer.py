@@ -4,7 +4,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from aiokafka import AIOKafkaConsumer, ConsumerRecord
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.errors import CommitFailedError, IllegalStateError
 
 from dreamd.contracts.messages import Topic, topic_name
@@ -18,6 +18,8 @@ Handler = Callable[[Sequence[ConsumerRecord]], Awaitable[None]]
 
 _BATCH = 500
 _STALL_SECONDS = 5
+# A commit waits for the broker's disk, so offsets are committed in a lull, or else this often.
+_LULL_MS, _COMMIT_SECONDS = 50, 0.5
 
 
 def group_name(settings: Settings, service: str) -> str:
@@ -53,22 +55,29 @@ async def consume(settings: Settings, service: str, topic: Topic, handle: Handle
 
 async def _poll(consumer: AIOKafkaConsumer, service: str, handle: Handler) -> None:
     quiet_since, was_behind = time.monotonic(), False
+    handled: dict[TopicPartition, int] = {}
+    commit_by = 0.0
     while True:
         async with deadline(60):
-            batch = await consumer.getmany(timeout_ms=1000, max_records=_BATCH)
+            batch = await consumer.getmany(timeout_ms=_LULL_MS if handled else 1000, max_records=_BATCH)
+        if not handled:
+            commit_by = time.monotonic() + _COMMIT_SECONDS
         if batch:
             records = [record for partition in batch.values() for record in partition]
             await despite_outages(service, lambda records=records: handle(records))  # type: ignore[misc]
-            async with deadline():
-                # After a rebalance the partition's new owner reads these again, which is harmless.
-                with suppress(CommitFailedError, IllegalStateError):
-                    await consumer.commit({part: read[-1].offset + 1 for part, read in batch.items()})
+            handled |= {part: read[-1].offset + 1 for part, read in batch.items()}
             quiet_since, was_behind = time.monotonic(), False
         elif time.monotonic() - quiet_since > _STALL_SECONDS:
             is_behind = await _is_behind(consumer)
             if was_behind and is_behind:
                 raise Outage("Kafka: the consumer has lag and receives nothing")
             quiet_since, was_behind = time.monotonic(), is_behind
+        if handled and (not batch or time.monotonic() > commit_by):
+            async with deadline():
+                # After a rebalance the partition's new owner reads these again, which is harmless.
+                with suppress(CommitFailedError, IllegalStateError):
+                    await consumer.commit(handled)
+            handled = {}
 
 
 async def _is_behind(consumer: AIOKafkaConsumer) -> bool:

@@ -1,11 +1,15 @@
 """The one producer."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
+from functools import lru_cache
 from typing import NamedTuple
 
 from aiokafka import AIOKafkaProducer
+from aiokafka.partitioner import murmur2
+from aiokafka.producer.message_accumulator import BatchBuilder
 
 from dreamd.contracts.messages import Topic, topic_name
 from dreamd.kafka.connection import client_options, deadline, try_to_close
@@ -17,6 +21,20 @@ class Record(NamedTuple):
     key: bytes | None
     value: bytes | None
     headers: list[tuple[str, bytes]]
+
+
+# A dream's messages share their key, and tend to come together.
+_hash = lru_cache(maxsize=1024)(murmur2)
+
+
+def _batches(producer: AIOKafkaProducer, records: Sequence[Record]) -> Iterator[BatchBuilder]:
+    """Sending records one by one costs several times as much. An empty batch takes a record of any size."""
+    batch = producer.create_batch()
+    for _, key, value, headers in records:
+        while batch.append(timestamp=None, key=key, value=value, headers=headers) is None:
+            yield batch
+            batch = producer.create_batch()
+    yield batch
 
 
 class Producer:
@@ -32,14 +50,27 @@ class Producer:
         sent: list[asyncio.Future[object]] = []
         async with self._closed_on_failure():
             try:
-                for topic, key, value, headers in records:
-                    name = topic_name(self._settings.topic_prefix, topic)
-                    sent.append(await producer.send(name, value, key, headers=headers))
+                for (topic, partition), some in (await self._by_partition(producer, records)).items():
+                    for batch in _batches(producer, some):
+                        sent.append(await producer.send_batch(batch, topic, partition=partition))
                 await asyncio.gather(*sent)
             finally:
                 # Or asyncio would log an error for each one that fails from here on.
                 for delivery in sent:
                     delivery.cancel()
+
+    async def _by_partition(
+        self, producer: AIOKafkaProducer, records: Sequence[Record]
+    ) -> dict[tuple[str, int], list[Record]]:
+        topics = {record.topic for record in records}
+        names = {topic: topic_name(self._settings.topic_prefix, topic) for topic in topics}
+        counts = {topic: len(await producer.partitions_for(name)) for topic, name in names.items()}
+        groups = defaultdict(list)
+        for record in records:
+            # As Kafka's Java client chooses.
+            partition = (_hash(record.key or b"") & 0x7FFFFFFF) % counts[record.topic]
+            groups[names[record.topic], partition].append(record)
+        return groups
 
     async def connect(self) -> AIOKafkaProducer:
         if self._producer is None:
