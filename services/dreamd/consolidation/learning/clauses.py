@@ -1,6 +1,7 @@
 """Cuts what a person wrote into clauses, leaving out what they only pasted."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from dreamd.consolidation.learning.language import Language, language_of
 
 # Anything longer is a document or a log. The limit also bounds the work of every cue pattern.
 LONGEST_SENTENCE = 600
+_MOST_ALIKE_LINES = 5
 
 _NOT_SPEECH = re.compile(r"^[ \t]*(```|~~~|\"\"\").*?(?:^[ \t]*\1|\Z)|^[ \t]*[>|$][^\n]*", re.M | re.S)
 _QUOTED = re.compile(
@@ -35,6 +37,7 @@ class Clause:
 def split_clauses(text: str, nearby: Language | None = None) -> list[Clause]:
     text = text.replace("’", "'")
     spoken = _NOT_SPEECH.sub(lambda block: "\n" * len(block[0]), text)
+    spoken = _without_data(spoken)
     # Quotations stay in their clause, but nothing inside them is a boundary or a cue.
     outline = outline_of(spoken)
     clauses: list[Clause] = []
@@ -54,6 +57,17 @@ def split_clauses(text: str, nearby: Language | None = None) -> list[Clause]:
     return clauses
 
 
+def _without_data(text: str) -> str:
+    """Blanks the lines of a log or a listing: many that differ only in their numbers."""
+    lines = text.split("\n")
+    shapes = [re.sub(r"\d+", "0", line.strip()) for line in lines]
+    counts = Counter(shapes)
+    return "\n".join(
+        " " * len(line) if counts[shape] > _MOST_ALIKE_LINES else line
+        for line, shape in zip(lines, shapes, strict=True)
+    )
+
+
 def trim(text: str, language: Language) -> str:
     """Without what is said before and after the point."""
     text = _BULLET.sub("", text, count=1) if _BULLET.match(text) else text
@@ -69,6 +83,10 @@ def trim(text: str, language: Language) -> str:
 def outline_of(text: str) -> str:
     """As long as `text`, with its quotations blanked."""
     return _QUOTED.sub(lambda quote: "□" * len(quote[0]), text)
+
+
+def quotations_in(text: str) -> list[str]:
+    return _QUOTED.findall(text)
 
 
 def without_quotations(text: str) -> str:

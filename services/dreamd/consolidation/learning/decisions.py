@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from dreamd.consolidation.encoders import Judge, Vectors
-from dreamd.consolidation.learning import matching, relations, vetoes
+from dreamd.consolidation.learning import doubts, matching, relations, vetoes
 from dreamd.consolidation.learning.drafting import Draft
 from dreamd.consolidation.learning.editing import amended, revised
+from dreamd.consolidation.learning.kinds import LASTING
 from dreamd.consolidation.learning.notes import search_keys
 from dreamd.consolidation.learning.pairs import Pair
 from dreamd.consolidation.learning.parts import parts_of, without
@@ -24,6 +25,9 @@ _ENOUGH_FOR_CONFLICT = 0.35
 # The inference model is asked about so many pairs a statement at most, and only where overlap leaves doubt.
 _MOST_INFERENCES = 2
 _DOUBTFUL = (0.1, 0.95)
+# Just above an even chance, most clauses with no cue of their own are small talk or requests.
+_ENOUGH_TO_ADD = 0.62
+_WHEN = ("weekday", "month", "time")
 
 
 class Decider:
@@ -116,12 +120,12 @@ class Decider:
         copies = [pair for pair in pairs if pair is best or matching.is_copy(pair, best)]
         rivals = [pair for pair, odds in zip(pairs, outdated, strict=True) if odds > chance - 0.15]
         tied = any(pair not in copies and pair.fit >= best.fit for pair in rivals)
-        if chance < _needed(best) or tied or revised(best) is None:
+        if chance < _needed(best) or tied or _safely_revised(best) is None:
             if statement.likely:
                 self._draft.conflict(statement, best.note)
             return False
         for pair in copies:
-            if (body := revised(pair)) is not None:
+            if (body := _safely_revised(pair)) is not None:
                 await self._draft.rewrite(statement, pair.note, body)
         return True
 
@@ -176,7 +180,10 @@ class Decider:
             topic = terms_of(statement.context.partition("\n")[2], statement.language)
         holding = self._draft.notes.holding(term.key[:5] for term in topic)
         found = matching.forgotten(topic, holding) if topic else self._draft.just_added(statement)
-        if statement.has("conjunction"):
+        if topic and all(term.kind in _WHEN for term in topic):
+            # "Forget about Monday" drops a plan for that day, not all that happens on Mondays.
+            found = []
+        elif statement.has("conjunction"):
             found = list(dict.fromkeys([*found, *matching.each_forgotten(statement, holding)]))
         for note in found:
             several = len(parts_of(note.entry.body, note.language)) > 1 and note.entry.kind != "pending"
@@ -184,6 +191,11 @@ class Decider:
             await self._draft.rewrite(statement, note, rest or "")
         if topic and not found:
             self._draft.nothing_to_forget(statement)
+
+
+def _safely_revised(pair: Pair) -> str | None:
+    body = revised(pair)
+    return None if body is None or doubts.risks_a_fact(pair, body) else body
 
 
 def _needed(pair: Pair) -> float:
@@ -203,7 +215,12 @@ def _says_enough(statement: Statement) -> bool:
         return statement.has("occasion") and not statement.has("task_list")
     if statement.is_bare_value and statement.whole == statement.text and not statement.announcement:
         return False
-    if MASK in statement.text and weight(statement.terms) <= 3:
+    if not terms_of(statement.text, statement.language, "negation"):
+        return False
+    if MASK in statement.text and weight(statement.terms) <= 5:
+        return False
+    cued = statement.stance or statement.has("past") or statement.has("standing") or statement.announcement
+    if not cued and statement.chance(*LASTING) < _ENOUGH_TO_ADD:
         return False
     if statement.kind == "ended" and not statement.ends_something and not statement.stance:
         return False

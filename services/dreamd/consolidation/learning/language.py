@@ -95,6 +95,15 @@ Cue = Literal[
     "speaker",  # "I", opening a clause
     "due",  # says by when
     "verb_position",  # precedes a verb, which cannot stand in for a value
+    "dimension",  # follows or precedes a subject without narrowing it, as in "upload size"
+    "possessive",  # joins two nouns into one phrase
+    "acquired",  # captures a thing that was got, perhaps beside another
+    "condition",  # follows a thing and narrows it, as in "hiking in the rain"
+    "framing",  # what follows in the sentence is fiction, or a text's words
+    "article",  # precedes a common noun
+    "promotion",  # changes a role, and no employer
+    "set_aside",  # "forget Docker", which may only drop an idea
+    "verb_form",  # ends with a verb
     "value_position",  # precedes a relative who is the value and not the subject
 ]
 Rewrite = Literal["affirm", "topic", "tidy", "task", "person", "succession"]

@@ -7,7 +7,7 @@ from dreamd.consolidation.learning.notes import Note
 from dreamd.consolidation.learning.pairs import Pair
 from dreamd.consolidation.learning.statements import Statement
 from dreamd.consolidation.learning.tastes import has_object, object_terms
-from dreamd.consolidation.learning.terms import Term, coverage, runs, shared, terms_of, weight
+from dreamd.consolidation.learning.terms import Term, contrast, coverage, runs, shared, terms_of, weight
 
 
 def same_taste(pairs: Sequence[Pair]) -> list[Pair]:
@@ -38,7 +38,24 @@ def _taste_match(pair: Pair) -> float:
     headed = any(last[0] in run[:-1] for run in runs(said, text)) if last else False
     if headed and common[-1].kind != "character" and re.match(r" [a-z]", note.text[common[-1].end :]):
         narrowed, named = True, False
-    return 0 if narrowed and not named else weight(common) + coverage(noted, said)
+    if (narrowed and not named) or (note.stance != statement.stance and _in_one_form(pair, text, said)):
+        return 0
+    return weight(common) + coverage(noted, said)
+
+
+def _in_one_form(pair: Pair, text: str, said: Sequence[Term]) -> bool:
+    """ "Jazz fusion" is not all jazz, nor "hiking in the rain" all hiking."""
+    language, both = pair.statement.language, shared(said, pair.note.terms)
+    if not both or pair.statement.has("past") or pair.statement.tells_of_change:
+        return False
+    before, after = [t for t in said if t.end <= both[0].start], [t for t in said if t.start >= both[-1].end]
+    if before and language["possessive"].fullmatch(text, before[-1].end, both[0].start):
+        return language.code != "en"
+    if not after or both[-1].kind == "name":
+        return False
+    return not text[both[-1].end : after[0].start].strip() or bool(
+        language["condition"].match(text, both[-1].end)
+    )
 
 
 def liked_in(note: Note) -> list[Term]:
@@ -58,6 +75,8 @@ def same_task(statement: Statement, pairs: Sequence[Pair]) -> Pair | None:
     for pair in (pair for pair in pairs if pair.note.is_task):
         noted = terms_of(pair.note.text.removeprefix(pair.note.language.to_do), pair.note.language)
         covered, explained = coverage(noted, said), coverage(specific, noted)
+        if covered <= 0.7 and contrast([t for t in specific if t.start], [t for t in noted if t.start]):
+            continue
         if (
             covered > 0.7
             or (covered >= 0.3 and explained > 0.7)
@@ -81,7 +100,10 @@ def forgotten(topic: Sequence[Term], notes: Sequence[Note]) -> list[Note]:
     scored = [(coverage(topic, note.terms), note) for note in notes]
     best = max((score for score, _ in scored), default=0)
     found = [note for score, note in scored if score == best]
-    return found if best == 1 or (best >= 0.5 and len({note.text for note in found}) == 1) else []
+    if best == 1:
+        return found
+    alone = best >= 0.5 and len({note.text for note in found}) == 1
+    return found if alone and not contrast(topic, found[0].terms) else []
 
 
 def each_forgotten(statement: Statement, notes: Sequence[Note]) -> list[Note]:

@@ -6,13 +6,14 @@ from functools import reduce
 from itertools import groupby
 
 from dreamd.consolidation.languages.shorthand import spelled_out
-from dreamd.consolidation.learning.clauses import trim, without_quotations
+from dreamd.consolidation.learning.clauses import quotations_in, trim, without_quotations
 from dreamd.consolidation.learning.kinds import KINDS, Lasting, lasting_share, likeliest
 from dreamd.consolidation.learning.language import Cue
 from dreamd.consolidation.learning.reading import Heard, Reading
 from dreamd.consolidation.learning.statements import LIKELY, Statement
 from dreamd.consolidation.learning.successions import succession
 from dreamd.consolidation.learning.tastes import has_object, stance_of
+from dreamd.consolidation.learning.terms import terms_of, weight
 
 # A word of change and an entry that it plainly speaks of are evidence too, so less is then enough.
 _ENOUGH_WITH_A_CUE = 0.2
@@ -59,6 +60,23 @@ def _has(heard: Heard, cue: Cue) -> bool:
     return heard.clause.language.has(cue, without_quotations(heard.clause.text))
 
 
+def _drops_an_idea(heard: Sequence[Heard]) -> bool:
+    """ "Forget Docker, just run it" is about the task at hand. `heard` is the clause and the next, if any."""
+    first, after = heard[0], heard[-1]
+    if after is first or after.clause.sentence != first.clause.sentence or not _has(first, "set_aside"):
+        return False
+    asks = KINDS[int(after.probabilities.argmax())] in ("request", "question")
+    return asks and not (_has(after, "forget") or _has(after, "negation"))
+
+
+def _passes_on_a_text(heard: Heard) -> bool:
+    """A long quotation is someone else's words, unless a standing rule tells what to do with it."""
+    text, language = heard.clause.text, heard.clause.language
+    quoted = [quote for quote in quotations_in(text) if not quote.startswith(("`", "《", "『"))]
+    long = any(weight(terms_of(quote, language)) >= 4 for quote in quoted)
+    return long and not (_has(heard, "standing") or _has(heard, "change") or _stance(heard))
+
+
 def _stance(heard: Heard) -> int:
     return stance_of(heard.clause.text, heard.clause.language)
 
@@ -72,14 +90,14 @@ def _kind(all_heard: Sequence[Heard], at: int, final: int) -> Lasting | None:
     if _has(heard, "brief"):
         return None
     if _has(heard, "forget") and chances[KINDS.index("forget")] > 0.2 and not _has(heard, "reminder"):
-        return "forget"
+        return None if _drops_an_idea(all_heard[at : at + 2]) else "forget"
     for_good = _has(heard, "standing") or _has(heard, "old_value")
     polite_order = clause.language["polite"].match(clause.text) and (for_good or _has(heard, "task_order"))
     if (clause.asked or _has(heard, "question")) and not polite_order:
         return None
     # A supposition governs the rest of its sentence.
     sentence = [one for one in all_heard[max(at - 8, 0) : at + 1] if one.clause.sentence == clause.sentence]
-    if any(_has(one, "unsure") for one in sentence) or any(
+    if any(_has(one, "unsure") or _has(one, "framing") for one in sentence) or any(
         _has(one, "unchanged") for one in all_heard[at : final + 1]
     ):
         return None
@@ -88,6 +106,8 @@ def _kind(all_heard: Sequence[Heard], at: int, final: int) -> Lasting | None:
     if _has(heard, "announcement") or _has(heard, "reported") or kind == "forget":
         return None
     if any(_has(one, "once") for one in sentence[:1] + sentence[-1:]) and kind not in ("todo", "done"):
+        return None
+    if kind not in ("todo", "done") and _passes_on_a_text(heard):
         return None
     if heard.answer == "offer" and not for_good:
         return None

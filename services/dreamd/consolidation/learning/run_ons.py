@@ -53,6 +53,7 @@ def split_run_on(clause: Clause, turn: str, cuts: int = _MOST_CUTS) -> Sequence[
             or not left
             or not right
             or language["opening"].match(left)
+            or language["occasion"].fullmatch(left)
             or language["continuing"].match(right)
         ):
             continue

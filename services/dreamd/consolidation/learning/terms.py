@@ -102,6 +102,20 @@ def runs(terms: Sequence[Term], text: str) -> list[list[Term]]:
     return groups
 
 
+def contrast(terms: Sequence[Term], others: Sequence[Term]) -> bool:
+    """Whether each side has its own word before one that they share: "gas bill" and "water bill"."""
+
+    def qualified(own: Sequence[Term], other: Sequence[Term]) -> set[str]:
+        both = shared(own, other)
+        return {
+            second.key
+            for first, second in itertools.pairwise(own)
+            if second in both and first not in both and second.start - first.end <= 1
+        }
+
+    return not qualified(terms, others).isdisjoint(qualified(others, terms))
+
+
 def _is_contraction(match: re.Match[str], text: str) -> bool:
     """What filler leaves of "I'm" or "we've"."""
     return match[0] == "s" or (

@@ -47,6 +47,15 @@ def _one_of_many(pair: Pair) -> bool:
     return bool(pair.common) and all(term.within(verb.span()) for term in pair.common)
 
 
+def _got_another(pair: Pair) -> bool:
+    """ "Got a tablet for work" takes no laptop away."""
+    statement = pair.statement
+    thing = statement.language.capture("acquired", statement.text)
+    if not thing or pair.attributes or pair.names_old_value or statement.has("instead"):
+        return False
+    return not statement.corrects and any(term.within(thing) for term in pair.only_said)
+
+
 def _ends_a_part(pair: Pair) -> bool:
     """ "Sold my guitar amp" ends less than the guitar."""
     statement, language = pair.statement, pair.statement.language
@@ -116,6 +125,7 @@ _VETOES = (
     _about_the_past,
     _only_planned,
     _one_of_many,
+    _got_another,
     _ends_a_part,
     _ends_it_at_times,
     _counts_something_else,
