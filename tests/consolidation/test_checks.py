@@ -183,6 +183,8 @@ async def test_a_replace_that_loses_a_value_or_hits_another_subject_is_rejected(
         ("哥哥是医生。", "弟弟是医生。", None, "value_lost"),
         ("CI runs on Jenkins.", "CI takes 9 minutes.", "CI runs on Jenkins and is slow.", "value_lost"),
         ("2025-01-02: deployed", "2025-01-02: deployed.", None, "protected"),
+        ("Pull requests need two approvals.", "PRs need 2 approvals", None, None),
+        ("All timestamps must be in UTC.", "timestamps always utc", None, None),
         ("Prefers short answers.", "Likes answers to be brief.", None, None),
         ("CI runs on Jenkins.", "CI takes 9 minutes.", "CI runs on Jenkins and takes 9 minutes.", None),
     ],

@@ -8,14 +8,14 @@ from itertools import pairwise
 
 from dreamd.consolidation.merging.claims import Claim
 from dreamd.consolidation.merging.clauses import core_of
-from dreamd.consolidation.merging.lexicon import cues
+from dreamd.consolidation.merging.lexicon import cues, meanings_of
 from dreamd.consolidation.merging.roles import names_turned, negations, roles_differ, swapped, turned_passive
 from dreamd.consolidation.merging.terms import CONTENT, EXACT, Term, keys, read_terms, spell, unspaced
 from dreamd.consolidation.merging.verbs import (
     counts_a_wish,
-    drops_a_verb,
     moods_differ,
     plain_verbs,
+    replaces_a_verb,
     verbs_differ,
 )
 
@@ -71,7 +71,8 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
         return None
     if (lost or gained) and (names_turned(core, duplicate.terms) or names_turned(duplicate.terms, core)):
         return None
-    if gained and drops_a_verb(core, duplicate.terms):
+    telling = [term for term in lost if term.key not in _UNSAID | _GENERIC]
+    if replaces_a_verb(core, gained, duplicate.terms) or replaces_a_verb(duplicate.terms, telling, core):
         return None
     if lost and not any(term.kind in ("word", "name", "value") and term.key in known for term in core):
         return None
@@ -193,8 +194,9 @@ def _modifies(core: Sequence[Term], gained: Sequence[Term], keeper: Claim) -> bo
 def _adds_a_state(core: Sequence[Term], gained: Sequence[Term]) -> bool:
     """As "off" does in "Retries are off in CI"."""
     return any(
-        verb.kind == "equals" and word in gained and word.text.isascii() and not word.text.endswith("ed")
+        word.text.isascii() and not word.text.endswith("ed") and meanings_of(word.text.lower()) is None
         for verb, word in pairwise(core)
+        if verb.kind == "equals" and word in gained
     )
 
 

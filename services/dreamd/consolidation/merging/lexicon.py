@@ -17,6 +17,7 @@ What it may also be:
 - `unsaid` words go without saying in a terse note: "eat" in "no pork", "code" in "formatted with Black".
   So do `generic` nouns, unless they qualify another word.
 - `below` makes a limit of the number after it.
+- `copulas` let their two sides change places.
 - `own` headings are about the user.
 - `pointing` opens a statement that leans on its neighbours.
 - `filler` headings say nothing of their entries, and `topics` only sort them, unless they are `opposites`.

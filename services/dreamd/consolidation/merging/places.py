@@ -109,7 +109,7 @@ def _is_setting(claim: Claim) -> bool:
 
 def _reads_alone(claim: Claim) -> bool:
     has_verb = bool(claim.terms) and claim.terms[0].kind in ("soft", "equals", "negation")
-    is_long = word_count(claim.terms) >= 2 or word_count(claim.terms, "name", "value") >= 3
+    is_long = word_count(claim.terms) >= 2 or word_count(claim.terms, "name", "value", "scoping") >= 3
     start = next((at for at, term in enumerate(claim.terms) if term.kind == "number"), None)
     if start is None:
         return has_verb or is_long

@@ -8,6 +8,7 @@ from dreamd.consolidation.merging.lexicon import cues
 from dreamd.consolidation.merging.terms import CONTENT, Term, unspaced
 
 _AGENT = frozenset(cues("agent"))
+_COPULAS = frozenset(cues("copulas"))
 _DIRECTIONS = {word: name for name in ("towards", "away") for word in cues(name)}
 
 
@@ -63,10 +64,18 @@ def _grammar(terms: Sequence[Term]) -> list[str]:
 
 def swapped(one: Sequence[Term], other: Sequence[Term]) -> bool:
     """Whether two terms have each other's neighbours, as in "A owes B" and "B owes A"."""
+    if _is_mirrored(one, other):
+        return False
     here, there = _positions(one), _positions(other)
     for x, y in combinations([key for key in here if key in there], 2):
         between = one[here[x] + 1 : here[y]]
-        if there[x] < there[y] or (len(between) == 1 and between[0].kind in ("equals", "join")):
+        if there[x] < there[y]:
+            continue
+        if len(between) == 1 and between[0].kind in ("equals", "join"):
+            # "Ana is Ben's mentor" is not "Ben is Ana's mentor".
+            owned = [_beside(one, here[y] + 1), _beside(other, there[x] + 1)]
+            if between[0].kind == "equals" and owned[0] == owned[1] and owned[0] in here:
+                return True
             continue
         for side in (-1, 1):
             mine = [_beside(one, here[key] + side) for key in (x, y)]
@@ -74,6 +83,15 @@ def swapped(one: Sequence[Term], other: Sequence[Term]) -> bool:
             if mine == theirs and not any(_is_copula(one, here[key] + side) for key in (x, y)):
                 return True
     return False
+
+
+def _is_mirrored(one: Sequence[Term], other: Sequence[Term]) -> bool:
+    """Whether they are "A is B" and "B is A"."""
+    mine, theirs = ([term.key for term in terms] for terms in (one, other))
+    return any(
+        term.key in _COPULAS and [*mine[at + 1 :], term.key, *mine[:at]] == theirs
+        for at, term in enumerate(one)
+    )
 
 
 def names_turned(one: Sequence[Term], other: Sequence[Term]) -> bool:

@@ -20,8 +20,10 @@ def respelled(text: str, terms: Sequence[Term], model: Sequence[Term]) -> str:
     edits = list(_initials(terms, model, spare)) if spare else []
     for term in terms:
         if term.kind not in CONTENT:
-            continue
-        if other := spelt.get(term.key):
+            # In lower case, "go" reads as a verb.
+            names = (one for one in spare if one.kind == "name" and one.text.lower() == term.text)
+            edits += ((term.start, _end(term), name.text) for name in names if term.kind == "soft")
+        elif other := spelt.get(term.key):
             if _is_other_spelling(term, other):
                 edits.append((term.start, _end(term), other.text))
         elif other := next((one for one in spare if _same_time(term, one) or _is_typo(term, one)), None):
@@ -40,10 +42,11 @@ def _end(term: Term) -> int:
 def _with(text: str, start: int, end: int, word: str) -> str:
     """Keeps "6h" from becoming "6hours", and "$5" from becoming "usd5"."""
     before, after = text[:start], text[end:]
-    gaps = (
-        " " * (pair.isascii() and pair.isalnum()) for pair in (before[-1:] + word[0], word[-1] + after[:1])
-    )
-    return f"{before}{next(gaps)}{word}{next(gaps)}{after}".strip()
+    return f"{before}{_gap(before[-1:] + word[0])}{word}{_gap(word[-1] + after[:1])}{after}".strip()
+
+
+def _gap(pair: str) -> str:
+    return " " if pair.isalnum() and (pair.isascii() or pair.isnumeric()) else ""
 
 
 def _is_other_spelling(term: Term, other: Term) -> bool:

@@ -41,7 +41,7 @@ _BELOW = frozenset(cues("below"))
 _TOKEN = re.compile(
     rf"""{FIGURES}
       | (?P<per>/(?=(?:{_PERIOD})s?(?![\w/-]|\.\w))(?<=\w/))
-      | (?P<rate>[a-z]+(?=/(?:{_PERIOD})s?(?![\w/-]|\.\w)))
+      | (?P<rate>(?:[a-z]+|\d[\d,.]*)(?=/(?:{_PERIOD})s?(?![\w/-]|\.\w)))
       | (?P<phrase>(?=[a-z]*[ /'8-])(?:{_any_of(_PHRASES)})s?(?![a-z])
             | (?={_UNSPACED.pattern})(?:{_any_of(_UNSPACED_CUES)}))
       | (?P<number>(?:(?<![\w)])-|v)?\d+(?:,\d{{3}})*(?:\.\d+)*)(?:st|nd|rd|th|x)?(?![-_./:]?\d|[_/]{_LETTER})
@@ -85,8 +85,8 @@ def _meanings(token: re.Match[str], *, named: bool, mixed: bool) -> list[tuple[K
         return [("number", figure)]
     if token["per"]:
         return [("link", "per")]
-    if token["number"]:
-        return [("number", re.sub(r"^0(?=\d$)|[,v]", "", token["number"].lower()))]
+    if digits := token["number"] or (token["rate"] and text[0].isdigit() and text):
+        return [("number", re.sub(r"^0(?=\d$)|[,v]", "", digits.lower()))]
     if token["stop"]:
         return [("join", text)]
     known = meanings_of(lower)

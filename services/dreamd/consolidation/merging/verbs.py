@@ -26,9 +26,23 @@ def verbs_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
     return bool(mine and theirs and mine.isdisjoint(theirs))
 
 
-def drops_a_verb(core: Sequence[Term], duplicate: Sequence[Term]) -> bool:
-    """Whether another word may stand for the duplicate's verb: "Applied to" for "Works at"."""
-    return not _verbs(core) and not _TELLING.isdisjoint(_verbs(duplicate))
+def replaces_a_verb(terms: Sequence[Term], own: Sequence[Term], other: Sequence[Term]) -> bool:
+    """Whether one of its `own` words may stand for the other's verb: "Applied to" for "Works at"."""
+    if not own:
+        return False
+    # 通过 is "by way of", but in 通过率 it is "to pass".
+    links = {term.key for term in other if term.kind == "link" and len(term.key) > 1 and term.key >= "一"}
+    if links - {term.key for term in terms}:
+        return True
+    if other[0].kind == "equals" and own[0] is terms[0] and terms[0].text.isascii():
+        return True
+    verbs = _verbs(other) - {"like", "must"}
+    if not verbs or _verbs(terms):
+        return False
+    opens = (
+        own[0] is terms[0] and terms[0].text.isascii() and not any(term.kind == "equals" for term in terms)
+    )
+    return opens or not _TELLING.isdisjoint(verbs)
 
 
 def plain_verbs(terms: Sequence[Term]) -> int:
