@@ -13,9 +13,9 @@ from dreamd.consolidation.learning.notes import search_keys
 from dreamd.consolidation.learning.pairs import Pair
 from dreamd.consolidation.learning.parts import parts_of, without
 from dreamd.consolidation.learning.statements import Statement
-from dreamd.consolidation.learning.subjects import Cast
+from dreamd.consolidation.learning.subjects import Cast, attributes_of
 from dreamd.consolidation.learning.tastes import object_terms
-from dreamd.consolidation.learning.terms import coverage, terms_of, weight
+from dreamd.consolidation.learning.terms import coverage, runs, terms_of, weight
 from dreamd.consolidation.learning.wording import entry_text, names_a_task, task_text, taste_text
 from dreamd.consolidation.secrets import MASK
 
@@ -202,7 +202,7 @@ def _needed(pair: Pair) -> float:
     """The chance at which the entry is replaced."""
     if not pair.statement.likely or vetoes.names_another_measure(pair):
         return 0.9
-    if pair.plainly_updates:
+    if pair.plainly_updates and (pair.clashing_values or len(runs(pair.only_said, pair.statement.text)) < 2):
         return _ENOUGH_FOR_CONFLICT
     # Beside another number, several new words mostly say that it counts something else.
     wordy = "number" in pair.clashing_values and weight(t for t in pair.only_said if t.kind == "word") >= 2
@@ -215,11 +215,12 @@ def _says_enough(statement: Statement) -> bool:
         return statement.has("occasion") and not statement.has("task_list")
     if statement.is_bare_value and statement.whole == statement.text and not statement.announcement:
         return False
-    if not terms_of(statement.text, statement.language, "negation"):
+    if statement.has("credential") or not terms_of(statement.text, statement.language, "negation"):
         return False
     if MASK in statement.text and weight(statement.terms) <= 5:
         return False
     cued = statement.stance or statement.has("past") or statement.has("standing") or statement.announcement
+    cued = cued or attributes_of(statement.text, statement.language) - statement.language.tools
     if not cued and statement.chance(*LASTING) < _ENOUGH_TO_ADD:
         return False
     if statement.kind == "ended" and not statement.ends_something and not statement.stance:

@@ -7,13 +7,15 @@ from collections.abc import Sequence
 
 from dreamd.consolidation.learning.language import Language
 from dreamd.consolidation.learning.pairs import Pair
-from dreamd.consolidation.learning.subjects import attribute_spans
+from dreamd.consolidation.learning.subjects import attribute_spans, attributes_of
 from dreamd.consolidation.learning.terms import VALUES, Term, missing, runs, shared, terms_of, weight
 
 
 def risks_a_fact(pair: Pair, body: str) -> bool:
     """`body` is what the entry would become."""
     if pair.statement.ends_something and not pair.names_old_value and _ends_one_kind(pair):
+        return True
+    if _leaves_the_person(pair) or _has_another_scope(pair):
         return True
     if not body:
         return _ends_a_detail(pair)
@@ -26,7 +28,7 @@ def _narrows_the_subject(pair: Pair) -> bool:
     if note.entry.columns or pair.names_old_value or statement.ends_something:
         return False
     spans = [span for name, span in attribute_spans(statement.text, language) if name in pair.attributes]
-    known = terms_of(f"{note.setting}; {' '.join(pair.cast.projects_in(statement.text))}", note.language)
+    known = _setting(pair)
     plain = terms_of(statement.text, language, "dimension", "here")
     new = [term for term in missing(pair.only_said, known) if term in plain or term.kind in VALUES]
     both = shared(statement.terms, note.terms)
@@ -39,6 +41,37 @@ def _narrows_the_subject(pair: Pair) -> bool:
             # With nothing new after them, those words are the new value.
             return weight(narrowing) >= 1 and any(term.start >= phrase[-1].end for term in new)
     return False
+
+
+def _setting(pair: Pair) -> Sequence[Term]:
+    """What the entry may leave unsaid: its project and its headings, but for ones like "Notes"."""
+    projects = " ".join(sorted(pair.cast.projects_in(pair.statement.text)))
+    return terms_of(f"{pair.note.setting}; {projects}", pair.note.language, "forgetting")
+
+
+def _leaves_the_person(pair: Pair) -> bool:
+    """Giving up cats ends no allergy to them, and an employer's move ends no job."""
+    statement, note = pair.statement, pair.note
+    if statement.ends_something and note.language.has("trait", note.text):
+        return not statement.has("trait")
+    if not (statement.has("third_party") and note.language.has("about_user", note.text)):
+        return False
+    unspoken = attributes_of(note.text, note.language) - pair.attributes
+    return not unspoken.isdisjoint(("home", "job")) and not pair.clashing_values
+
+
+def _has_another_scope(pair: Pair) -> bool:
+    """Both the value and what it is for differ: "16 GB of RAM" and "500 GB of disk"."""
+
+    def scopes(terms: Sequence[Term], text: str, language: Language) -> set[str]:
+        found = (language["scope"].search(text[: t.start]) for t in terms[1:] if t.kind not in VALUES)
+        return {match[0].split()[0].lower() for match in found if match}
+
+    statement, note = pair.statement, pair.note
+    if pair.names_old_value or not pair.attributes.isdisjoint(("home", "job")):
+        return False
+    said = scopes(pair.only_said, statement.text, statement.language)
+    return not said.isdisjoint(scopes(pair.only_noted, note.text, note.language))
 
 
 def _phrases(terms: Sequence[Term], text: str, language: Language) -> list[list[Term]]:
@@ -74,7 +107,7 @@ def _ends_one_kind(pair: Pair) -> bool:
     statement, text, language = pair.statement, pair.statement.text, pair.statement.language
     both = shared(statement.terms, pair.note.terms)
     plain = terms_of(text, language, "ending", "whole_thing", "dimension", "here")
-    known = terms_of(pair.note.setting, pair.note.language)
+    known = _setting(pair)
     own = [term for term in missing(pair.only_said, known) if term in plain and term.kind not in VALUES]
     if not both or pair.note.entry.columns:
         return False
@@ -113,7 +146,7 @@ def _has_another_subject(pair: Pair, value: Term) -> bool:
     """All that precedes the value is new to the entry: "our house is 100 years old"."""
     lead = [term for term in pair.statement.terms if term.end <= value.start]
     plain = terms_of(pair.statement.text, pair.statement.language, "dimension", "here")
-    known = terms_of(pair.note.setting, pair.note.language)
+    known = _setting(pair)
     own = [t for t in missing(pair.only_said, known) if t in lead and t.kind not in VALUES]
     return own == lead and weight(t for t in own if t in plain and not _is_verb(t, pair)) >= 1
 

@@ -43,9 +43,9 @@ def word_features(text: str, language: Language) -> list[int]:
     tokens = ["0" if token.isdigit() else token for token in _TOKEN.findall(plain_form(bare))]
     cues = [f"cue {cue}" for cue in _CUES if language.has(cue, bare)]
     for known in language.with_english:
-        cues += [f"value {kind}" for kind, _, pattern in known.vocabulary if pattern.search(bare)]
-        cues += [f"subject {group}" for group, _, pattern in known.subjects if pattern.search(bare)]
-        cues += ["attribute" for pattern in known.attributes.values() if pattern.search(bare)]
+        cues += [f"value {kind}" for kind, _ in known.vocabulary.labels_in(bare)]
+        cues += [f"subject {group}" for group, _ in known.subjects.labels_in(bare)]
+        cues += ["attribute" for _ in known.attributes.labels_in(bare)]
     features = {
         *tokens,
         *map(" ".join, pairwise(["^", *tokens, "$"])),

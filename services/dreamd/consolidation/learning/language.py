@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
+from dreamd.consolidation.learning.glossary import Glossary
+
 Cue = Literal[
     "filler",  # carries no subject or value
     "change",  # says that something is different now
@@ -104,6 +106,9 @@ Cue = Literal[
     "promotion",  # changes a role, and no employer
     "set_aside",  # "forget Docker", which may only drop an idea
     "verb_form",  # ends with a verb
+    "trait",  # stays true whatever the person gives up
+    "scope",  # precedes what a value is for
+    "credential",  # gives a way to log in that masking may have missed
     "value_position",  # precedes a relative who is the value and not the subject
 ]
 Rewrite = Literal["affirm", "topic", "tidy", "task", "person", "succession"]
@@ -112,6 +117,10 @@ CODES = ("en", "zh", "ja")
 _PARTS = ("cues", "vocabulary", "rewrites")
 _KANA = re.compile(r"[ぁ-ヿ]")
 _HAN = re.compile(r"[一-鿿]")
+
+
+def _members(groups: dict[str, dict[str, str]]) -> list[tuple[tuple[str, str], str]]:
+    return [((group, name), pattern) for group, names in groups.items() for name, pattern in names.items()]
 
 
 class Language:
@@ -141,18 +150,14 @@ class Language:
             name: [(re.compile(pattern, re.IGNORECASE), result) for pattern, result in steps]
             for name, steps in data["rewrites"].items()
         }
-        # (kind, the spelling that stands for all others or "", pattern)
-        self.vocabulary = [
-            *((kind, name, word(p)) for kind, names in data["names"].items() for name, p in names.items()),
-            *((kind, "", word(pattern)) for kind, pattern in data["values"].items()),
-        ]
-        self.subjects = [
-            (group, name, word(p)) for group, names in data["subjects"].items() for name, p in names.items()
-        ]
+        # By kind, and the spelling that stands for all others or "".
+        values = [((kind, ""), pattern) for kind, pattern in data["values"].items()]
+        self.vocabulary = Glossary([*_members(data["names"]), *values], edges)
+        self.subjects = Glossary(_members(data["subjects"]), edges)
         # A column's title, and words that speak of it without naming it.
         self.columns = [(word(title), word(said)) for title, said in data["columns"].items()]
         self.tools: set[str] = set(data["tools"]) | (set() if code == "en" else language("en").tools)
-        self.attributes = {name: word(p) for name, p in (data["attributes"] | data["tools"]).items()}
+        self.attributes = Glossary[str]((data["attributes"] | data["tools"]).items(), edges)
 
     def __getitem__(self, cue: Cue) -> re.Pattern[str]:
         return self._cues[cue]

@@ -17,10 +17,7 @@ _WORD = re.compile(r"[a-z0-9]+(?:[-_.][a-z0-9]+)*")
 @lru_cache(maxsize=4096)
 def attribute_spans(text: str, language: Language) -> tuple[tuple[str, tuple[int, int]], ...]:
     return tuple(
-        (name, match.span())
-        for known in language.with_english
-        for name, pattern in known.attributes.items()
-        for match in pattern.finditer(text)
+        (name, match.span()) for known in language.with_english for name, match in known.attributes.find(text)
     )
 
 
@@ -31,10 +28,9 @@ def attributes_of(text: str, language: Language) -> set[str]:
 @lru_cache(maxsize=4096)
 def _mentions(text: str, language: Language) -> tuple[tuple[Subject, int, int], ...]:
     return tuple(
-        ((group, member), *match.span())
+        (subject, *match.span())
         for known in language.with_english
-        for group, member, pattern in known.subjects
-        for match in pattern.finditer(text)
+        for subject, match in known.subjects.find(text)
     )
 
 

@@ -50,11 +50,10 @@ def terms_of(text: str, language: Language, *skipped: Cue) -> tuple[Term, ...]:
         for match in language[cue].finditer(text):
             claim(*match.span())
     for known in language.with_english:
-        for kind, name, pattern in known.vocabulary:
-            for match in pattern.finditer(text):
-                if claim(*match.span()):
-                    start = match.end() - len(match[0].lstrip())
-                    found.append(Term(name or _value_key(match[0]), start, match.end(), kind))
+        for (kind, name), match in known.vocabulary.find(text):
+            if claim(*match.span()):
+                start = match.end() - len(match[0].lstrip())
+                found.append(Term(name or _value_key(match[0]), start, match.end(), kind))
     for match in language["filler"].finditer(text):
         claim(*match.span())
     rest = "".join(character if unclaimed else " " for character, unclaimed in zip(text, free, strict=True))
