@@ -52,6 +52,7 @@ async def test_in_doubt_both_stand_and_a_conflict_is_listed():
         ("The backup runs at 01:00.", "backup start time is 03:00 now", ["The backup runs at 03:00."]),
         ("Is on the Starter plan.", "we upgraded to the growth plan", ["Is on the Growth plan."]),
         ("Is saving for a camper van.", "forget the camper van, dont want that in my notes", []),
+        ("Is dating Sam.", "delete everything about sam", []),
     ],
 )
 async def test_words_that_narrow_nothing_do_not_stop_a_change(entry, said, expected):

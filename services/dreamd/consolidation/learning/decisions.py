@@ -220,8 +220,8 @@ def _says_enough(statement: Statement) -> bool:
     if MASK in statement.text and weight(statement.terms) <= 5:
         return False
     cued = statement.stance or statement.has("past") or statement.has("standing") or statement.announcement
-    cued = cued or attributes_of(statement.text, statement.language) - statement.language.tools
-    if not cued and statement.chance(*LASTING) < _ENOUGH_TO_ADD:
+    attributes = attributes_of(statement.text, statement.language) - statement.language.tools
+    if not (cued or attributes) and statement.chance(*LASTING) < _ENOUGH_TO_ADD:
         return False
     if statement.kind == "ended" and not statement.ends_something and not statement.stance:
         return False
