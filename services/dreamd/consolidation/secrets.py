@@ -34,6 +34,10 @@ _BY_POSITION = (
     re.compile(r"discord(?:app)?\.com/api/webhooks/\d+/([\w-]{20,})", re.ASCII),
     re.compile(r"[Bb]earer[ \t]+(?=[\w.~+/-]{0,80}\d)([\w.~+/-]{11,}[\w=]+)", re.ASCII),
     re.compile(r"uthorization[\"']?: ?[\"']?(?:Basic|[Tt]oken) ([\w+/]{8,}=*)", re.ASCII),
+    re.compile(
+        r"(?:[Ll]ogin|[Cc]red(?:ential)?s)(?: is| are|:) [\w.@-]{1,60}+ / (?=[!-~]{0,40}\d)([!-~]{5,200}[^\s.,;])",
+        re.ASCII,
+    ),
     re.compile(r"curl [^\n]{0,200}?(?:-u|--user) [\"']?[\w.@-]{1,60}:([^\s\"'`]+)"),
 )
 
