@@ -198,8 +198,9 @@ async def test_a_merge_must_keep_all_that_its_entries_say(keep, drop, text, code
     )
 
 
-async def test_the_same_words_under_two_headings_are_two_facts():
-    files = {"a.md": "## anvil\n- Use tabs.\n## sedge\n- Use tabs.\n"}
+@pytest.mark.parametrize("headings", [("anvil", "sedge"), ("Likes", "Dislikes"), ("Testing", "Deployment")])
+async def test_the_same_words_under_two_headings_are_two_facts(headings):
+    files = {"a.md": "".join(f"## {heading}\n- Use tabs.\n" for heading in headings)}
     assert codes(await dream(files, lambda entry: [Merge(entry("tabs"), (entry("tabs", 1),))])) == [
         "other_scope"
     ]

@@ -88,7 +88,9 @@ class Claim:
 
     def spelt_like(self, other: "Claim") -> "Claim":
         text = respelled(self.text, self.terms, other.terms)
-        return self if text == self.text else replace(self, entry=replace(self.entry, statement=text))
+        if text == self.text or len(text) > MAX_CHARACTERS:
+            return self
+        return replace(self, entry=replace(self.entry, statement=text))
 
     def holds_the_extras_of(self, other: "Claim") -> bool:
         """Whether it has what the other's plain words do not show: reasons, link targets, the case of code."""

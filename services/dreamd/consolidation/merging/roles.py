@@ -97,7 +97,7 @@ def _is_mirrored(one: Sequence[Term], other: Sequence[Term]) -> bool:
 def names_turned(one: Sequence[Term], other: Sequence[Term]) -> bool:
     """Whether two names change sides: "Sam reports to Lee" and "Lee is managed by Sam"."""
     here, there = _positions(one), _positions(other)
-    names = [key for key in here if key in there and one[here[key]].text.istitle()]
+    names = [key for key in here if key in there and one[here[key]].text.istitle() and key.isalpha()]
     return any(
         there[x] > there[y] + 1 and here[y] > here[x] + 1 and one[here[y]].kind == "name"
         for x, y in combinations(names, 2)

@@ -77,7 +77,7 @@ def _scope(
 
 def only_sorts(heading: str, statement: str) -> bool:
     """Whether a statement means the same without its heading, as "Sentry tracks errors" does under "Services"."""
-    if _particular([heading]):
+    if _particular([heading]) or any(map(str.isalnum, _FILLER.sub("", _TOPICS.sub("", normal(heading))))):
         return False
     topics = _TOPICS.findall(normal(heading))
     terms = read_terms(normal(statement))

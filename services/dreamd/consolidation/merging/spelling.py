@@ -19,7 +19,9 @@ def respelled(text: str, terms: Sequence[Term], model: Sequence[Term]) -> str:
     spare = [term for key, term in spelt.items() if key not in own]
     edits = list(_initials(terms, model, spare)) if spare else []
     for term in terms:
-        if term.kind not in CONTENT:
+        if term.text in ("+", "&") and any(one.key == "and" for one in model):
+            edits.append((term.start, _end(term), "and"))
+        elif term.kind not in CONTENT:
             # In lower case, "go" reads as a verb.
             names = (one for one in spare if one.kind == "name" and one.text.lower() == term.text)
             edits += ((term.start, _end(term), name.text) for name in names if term.kind == "soft")
