@@ -17,7 +17,7 @@ from dreamd.models.local import load_local_models
 
 ROUNDS = 3
 _NEIGHBOURS = 5
-_SAMPLED_PAIRS = 400
+_SAMPLED_PAIRS = 250
 
 
 async def _timed_dream(dreamd: Installation, store_id: str) -> tuple[float, float, int, str]:

@@ -89,7 +89,7 @@ async def measure(servers: Servers, results: Results, scale: float) -> None:
             http = httpx.AsyncClient(base_url=f"{api.url}/api/v1/forward", headers=headers, trust_env=False)
             clients[size] = await exits.enter_async_context(http)
         # The sizes take turns, so that noise falls on both.
-        for turn in range(-20, int(1000 * scale)):
+        for turn in range(-20, int(500 * scale)):
             for size, http in clients.items():
                 for name, (path, params) in _requests(size).items():
                     started = time.perf_counter()

@@ -9,7 +9,7 @@ from benchmarks.speed.installation import Installation, Servers, installed
 from benchmarks.speed.measuring import Chart, Results
 
 _CALL_SECONDS = 1
-_DREAMS_PER_WORKER = 120
+_DREAMS_PER_WORKER = 60
 
 
 async def _dreams_a_second(dreamd: Installation, count: int) -> float:
