@@ -24,8 +24,9 @@ async def running(
     await topics.ensure_topics(settings)
     async with (
         open_database(settings, wait=True) as database,
+        open_database(settings, wait=True) as renewals,
         relaying(settings, database) as relay,
-        aclosing(Slots(Executor(settings, database, consolidator, relay))) as slots,
+        aclosing(Slots(Executor(settings, database, consolidator, relay), renewals)) as slots,
         in_background(
             forever("claim", slots.fill),
             forever("beat", slots.beat),

@@ -3,11 +3,12 @@
 import asyncio
 import time
 from contextlib import suppress
-from functools import partial
 
 import structlog
 
+from dreamd.consolidation.engine import Consolidator
 from dreamd.postgres import leases
+from dreamd.postgres.database import Database
 from dreamd.postgres.leases import Lease
 from dreamd.runtime import metrics
 from dreamd.runtime.ids import new_id
@@ -26,7 +27,9 @@ _DRAIN_SECONDS = 10
 
 
 class Slots:
-    def __init__(self, executor: Executor) -> None:
+    def __init__(self, executor: Executor, renewals: Database) -> None:
+        """`renewals` is a pool of its own, or leases would run out while busy dreams queue for connections."""
+        self._renewals = renewals
         self.pending_alarm = Alarm()
         self.stopped_alarm = Alarm()
         self._id = new_id("worker")
@@ -70,7 +73,12 @@ class Slots:
         if take_over := time.monotonic() >= self._next_takeover:
             self._next_takeover = time.monotonic() + _POLL_SECONDS
         held = [run.claim for run in self._runs.values()]
-        attempt = partial(self._database.transact, claim, self._settings, held, take_over=take_over)
+
+        async def attempt(consolidator: Consolidator | None, look_ahead: bool) -> Round:
+            return await self._database.transact(
+                claim, self._settings, held, consolidator, take_over=take_over, look_ahead=look_ahead
+            )
+
         try:
             return await attempt(self._executor.consolidator, look_ahead=self._sweeping)
         except Outage:
@@ -100,7 +108,7 @@ class Slots:
         if not (runs := list(self._runs.values())):
             return
         beats = [run.beat() for run in runs]
-        held = await self._database.read(leases.renew_held, beats, self._settings.lease_seconds)
+        held = await self._renewals.read(leases.renew_held, beats, self._settings.lease_seconds)
         for run in runs:
             if run.lease not in held:
                 run.interrupt()
