@@ -83,7 +83,7 @@ async def _peer_round(servers: Servers, engine: Engine, count: int) -> tuple[flo
 
 async def measure(servers: Servers, results: Results, scale: float) -> None:
     dreams = int(10_000 * scale)
-    # The slower engines get fewer jobs, to bound the run. A shorter queue does not slow them.
+    # The slower engines get fewer jobs, to bound the run.
     peers = [(dbos(0.05), int(2000 * scale)), (PROCRASTINATE, int(4000 * scale)), (PGQUEUER, dreams)]
     rounds = defaultdict(list)
     async with installed(servers, "commands", "worker", "projector") as dreamd:
