@@ -17,7 +17,7 @@ from dreamd.runtime.settings import Settings
 @asynccontextmanager
 async def running(settings: Settings, health: Health, sock: socket.socket) -> AsyncIterator[None]:
     """It needs no Kafka: its events wait in Postgres for a relay."""
-    async with open_database(settings, wait=True) as database:
+    async with open_database(settings, service=True) as database:
         doorbell = Doorbell(database)
         app = create_app()
         app.state.backend = Backend(settings, database, doorbell)

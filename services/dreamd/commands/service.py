@@ -88,7 +88,7 @@ async def _retain(settings: Settings, database: Database) -> None:
 async def running(settings: Settings, health: Health) -> AsyncIterator[None]:
     await topics.ensure_topics(settings)
     async with (
-        open_database(settings, wait=True) as database,
+        open_database(settings, service=True) as database,
         relaying(settings, database) as relay,
         aclosing(Producer(settings)) as producer,
     ):

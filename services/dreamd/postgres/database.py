@@ -2,14 +2,15 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import asyncpg
 
 from dreamd.postgres.connection import Connection
 from dreamd.postgres.migrate import migrate
-from dreamd.runtime.loops import Outage, despite_outages
+from dreamd.postgres.stalls import end_stalled
+from dreamd.runtime.loops import Outage, despite_outages, forever, in_background
 from dreamd.runtime.settings import Settings
 
 P = ParamSpec("P")
@@ -85,9 +86,17 @@ async def _keep_session(_: Any) -> None:
     """We leave no state on a connection, so the pool's reset would be a wasted round trip."""
 
 
+async def _watch_for_stalls(database: Database, lease_seconds: float) -> None:
+    async def step() -> None:
+        await asyncio.sleep(lease_seconds / 3)
+        await database.read(end_stalled, lease_seconds)
+
+    await forever("stalls", step)
+
+
 @asynccontextmanager
-async def open_database(settings: Settings, *, wait: bool = False) -> AsyncIterator[Database]:
-    """Connect and migrate. Services wait for Postgres to come up; one-off commands do not."""
+async def open_database(settings: Settings, *, service: bool = False) -> AsyncIterator[Database]:
+    """Connect and migrate. A service also waits for Postgres to come up, and frees what frozen ones hold."""
     pool = await asyncpg.create_pool(
         settings.database_url,
         min_size=0,
@@ -112,11 +121,15 @@ async def open_database(settings: Settings, *, wait: bool = False) -> AsyncItera
     )
     database = Database(pool)
     try:
-        if wait:
-            await despite_outages("migrate", lambda: database.transact(migrate))
-        else:
-            await database.transact(migrate)
-        yield database
+        async with AsyncExitStack() as exits:
+            if service:
+                await exits.enter_async_context(
+                    in_background(_watch_for_stalls(database, settings.lease_seconds))
+                )
+                await despite_outages("migrate", lambda: database.transact(migrate))
+            else:
+                await database.transact(migrate)
+            yield database
     finally:
         with suppress(TimeoutError, Outage), as_outage():
             await asyncio.wait_for(pool.close(), 3)

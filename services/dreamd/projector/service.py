@@ -43,7 +43,7 @@ def _refs(records: Sequence[ConsumerRecord]) -> list[EventRef]:
 @asynccontextmanager
 async def running(settings: Settings, health: Health) -> AsyncIterator[None]:
     await topics.ensure_topics(settings)
-    async with open_database(settings, wait=True) as database:
+    async with open_database(settings, service=True) as database:
 
         async def project(records: Sequence[ConsumerRecord]) -> None:
             await database.transact(read_model.project, _refs(records))

@@ -23,8 +23,8 @@ async def running(
     consolidator = consolidator or await load_consolidator()
     await topics.ensure_topics(settings)
     async with (
-        open_database(settings, wait=True) as database,
-        open_database(settings, wait=True) as renewals,
+        open_database(settings, service=True) as database,
+        open_database(settings, service=True) as renewals,
         relaying(settings, database) as relay,
         aclosing(Slots(Executor(settings, database, consolidator, relay), renewals)) as slots,
         in_background(
