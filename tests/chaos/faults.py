@@ -37,10 +37,26 @@ class Faults:
         """A dream is held in `running` meanwhile, so that there is always one to harm."""
         with closed_gate(self._cluster.folder) as self._gate:
             self._held = await self._client.request(self._request | {"instructions": self._gate.name})
-            await self._holder()
-            ((running,),) = await self._cluster.sql("SELECT count(*) FROM dreams WHERE status = 'running'")
-            await self.by_name[name]()
+            try:
+                await self._holder()
+                running = len(await self._cluster.sql("SELECT FROM dreams WHERE status = 'running'"))
+                await self.by_name[name]()
+            except TimeoutError as error:
+                error.add_note(await self._standstill())
+                raise
         return Fault(name, self._held, running)
+
+    async def _standstill(self):
+        """What a wait that never ended was up against, since the database does not outlive the run."""
+        rows = await self._cluster.sql(
+            "SELECT status, claim, lost_leases, lease_until - now() AS lease_left FROM dreams WHERE id = $1",
+            self._held,
+        )
+        rows += await self._cluster.sql(
+            """SELECT state, wait_event, now() - xact_start AS age, left(query, 80) AS query
+               FROM pg_stat_activity WHERE xact_start < now() - interval '10s'"""
+        )
+        return "\n".join(map(str, rows))
 
     async def _holder(self, other_than=None):
         """The live worker that runs the held dream."""
