@@ -77,6 +77,20 @@ async def test_filters(paused):
     assert await ids(paused, ended_before=second_end) == [plain]
 
 
+async def test_filters_on_the_end_hold_beside_a_cursor_from_either_side(paused):
+    store = store_input(await paused.store())
+    dreams = [await paused.start(store) for _ in range(6)]
+    ends = [(await paused.post(f"/dreams/{dream_id}/cancel"))["ended_at"] for dream_id in dreams]
+
+    async def page(**cursor):
+        found = await paused.get("/dreams", ended_after=ends[1], ended_before=ends[4], **cursor)
+        return [dream["id"] for dream in found["data"]]
+
+    assert await page(after_id=dreams[5]) == await page(before_id=dreams[0]) == [dreams[3], dreams[2]]
+    assert await page(after_id=dreams[3]) == [dreams[2]]
+    assert await page(before_id=dreams[2]) == [dreams[3]]
+
+
 @pytest.mark.parametrize(
     "query",
     [

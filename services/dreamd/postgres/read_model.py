@@ -79,13 +79,18 @@ async def _filters(conn: Connection, workspace: str, query: DreamQuery) -> Where
     where.add("identity_id = {}", query.identity_id)
     where.add("template_id = {}", query.template_id)
     where.add("input_memory_store_id = {}", query.memory_store_id)
-    # The conditions on `created_at` follow from those on `ended_at`, and bound the index range.
-    where.add("ended_at < {0} AND created_at < {0}", query.ended_before)
-    where.add(
-        """ended_at > {0} AND created_at >= {0}::timestamptz - (
-               SELECT max(ended_at - created_at) FROM read_model WHERE workspace = $1 AND ended_at IS NOT NULL)""",
-        query.ended_after,
-    )
+    where.add("ended_at < {}", query.ended_before)
+    where.add("ended_at > {}", query.ended_after)
+    # These follow from the two above, and bound the index range. Each gives way to a cursor on its side,
+    # because of two bounds Postgres may start from the looser one.
+    if not query.after_id:
+        where.add("created_at < {}", query.ended_before)
+    if not query.before_id:
+        where.add(
+            """created_at >= {}::timestamptz - (SELECT max(ended_at - created_at) FROM read_model
+                                                WHERE workspace = $1 AND ended_at IS NOT NULL)""",
+            query.ended_after,
+        )
     if cursor := query.after_id or query.before_id:
         select = "SELECT created_at FROM read_model WHERE id = $1 AND workspace = $2"
         created_at = await conn.fetchval(select, cursor, workspace)
