@@ -43,6 +43,7 @@ def create_app() -> FastAPI:
         title="dreamd",
         summary="Keeps AI agents' memory true.",
         version="1",
+        docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,

@@ -1,8 +1,10 @@
 """All of the console's routes."""
 
-from fastapi import APIRouter, Response
+import asyncio
 
-from dreamd.api.console import links
+from fastapi import APIRouter, Request, Response
+
+from dreamd.api.console import links, reference
 from dreamd.api.console.pages import (
     conversation,
     dream,
@@ -13,8 +15,9 @@ from dreamd.api.console.pages import (
     taking_back,
 )
 from dreamd.api.console.rendering import ASSETS
-from dreamd.api.console.routing import Pages
+from dreamd.api.console.routing import HEADERS, Pages
 from dreamd.api.console.visit import Visit, see
+from dreamd.api.guard import PREFIX
 from dreamd.contracts.errors import Refusal, Refused
 
 _NO_PAGE = Refusal(type="not_found_error", message="There is no page at this address.")
@@ -40,6 +43,19 @@ async def get_asset(name: str) -> Response:
         # Pages name an asset with its hash, so a new release is a new address.
         return Response(asset.content, headers={"cache-control": "max-age=86400"}, media_type=asset.type)
     return Response(status_code=404)
+
+
+@_entrances.get("/docs")
+async def show_reference(request: Request) -> Response:
+    document = await asyncio.to_thread(request.app.openapi)
+    response = await Visit(request, {}).page(
+        "reference.html",
+        prefix=PREFIX,
+        operations=reference.operations(document),
+        objects=reference.objects(document),
+    )
+    response.headers.update(HEADERS)
+    return response
 
 
 @_rest.route("GET", "/{rest:path}")

@@ -22,7 +22,7 @@ Handler = Callable[[Visit], Awaitable[Response]]
 
 # Room for the longest instructions and session list, percent-encoded.
 _FORM_BYTES = 128 * 1024
-_HEADERS = {
+HEADERS = {
     "content-security-policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
         "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -43,7 +43,7 @@ class Pages:
         def register(handler: Handler) -> Handler:
             async def endpoint(request: Request) -> Response:
                 response = await _answer(request, handler, public)
-                response.headers.update(_HEADERS)
+                response.headers.update(HEADERS)
                 return response
 
             methods = ["GET", "HEAD"] if method == "GET" else ["POST"]
