@@ -71,6 +71,8 @@ def records(draw, commands):
     return {"value": value, "key": draw(st.none() | st.binary(max_size=40)), "headers": headers}
 
 
+# aiokafka draws from `random` in the loop's thread, and Hypothesis blames the strategy that runs meanwhile.
+@pytest.mark.filterwarnings("ignore:Do not use the `random` module inside strategies")
 @pytest.mark.timeout(1800)
 async def test_every_generated_record_is_answered_or_dead_lettered(new_stack):
     stack, loop = await new_stack("api", "commands"), asyncio.get_running_loop()

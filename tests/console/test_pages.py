@@ -18,6 +18,28 @@ async def test_an_empty_workspace_says_what_to_do(visitor):
     assert "It appears with its first session or memory" in words(await visitor.read("/console/memory"))
 
 
+async def test_an_erased_persons_dream_does_not_claim_to_have_changed_nothing(workspace, visitor):
+    await workspace.mount(await workspace.store(UNTIDY))
+    dream = await workspace.dream(pair_input())
+    await workspace.delete("/identities/idn_1")
+
+    assert "This report was erased" in words(await visitor.read(f"/console/dreams/{dream['id']}"))
+
+
+async def test_the_reference_has_every_route_and_object_and_needs_no_other_host(visit):
+    anonymous = await visit()
+    page, document = await anonymous.read("/docs"), json.loads(await anonymous.read("/openapi.json"))
+
+    assert [
+        path for path in document["paths"] if f"{path.removeprefix('/api/v1/forward')}<" not in page
+    ] == []
+    assert set(re.findall(r' id="([^"]+)"', page)) >= {
+        *document["components"]["schemas"],
+        *re.findall(r'href="#([^"]+)"', page),
+    }
+    assert "://" not in page
+
+
 async def test_the_list_pages_both_ways_and_filters(paused, visitor):
     store_id = await paused.store(TIDY)
     await paused.mount(await paused.store(TIDY))

@@ -61,6 +61,8 @@ async def test_no_table_holds_their_text_and_others_keep_theirs(stack, workspace
         "outputs": blank_output,
     }
     assert (await workspace.send(command))["data"]["dream"]["instructions"] == ""
+    assert (await workspace.get(f"/dreams/{first}/report"))["notices"][0]["code"] == "report_erased"
+    assert (await workspace.refused(409, "POST", f"/dreams/{first}/revert"))["code"] == "report_erased"
     for dream_id in (running, pending):
         assert (await workspace.get(f"/dreams/{dream_id}"))["status"] == "canceled"
     await workspace.refused(404, "GET", f"{pair_path()}/default_memory")

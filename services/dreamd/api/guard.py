@@ -8,6 +8,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from fastapi import APIRouter, Request, Response
+from fastapi.dependencies.utils import get_flat_params
+from fastapi.params import Header, Path
 from fastapi.routing import APIRoute
 from starlette.datastructures import MutableHeaders
 
@@ -78,11 +80,16 @@ async def _authenticate(request: Request) -> str:
 class _GuardedRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
+        declared = get_flat_params(self.dependant)
+        known = {each.alias for each in declared if not isinstance(each.field_info, Header | Path)}
 
         async def guarded(unchecked: Request) -> Response:
             scope = unchecked.scope
             scope["workspace"] = await _authenticate(unchecked)
             for name in unchecked.query_params:
+                # Ignored, a misspelt `dry_run` would revert, and a misspelt filter would list everything.
+                if name not in known:
+                    raise Refused(invalid_field([name], "is no parameter of this route"))
                 if len(unchecked.query_params.getlist(name)) > 1:
                     raise Refused(invalid_field([name], "must not be repeated"))
             decode_path_params(unchecked)

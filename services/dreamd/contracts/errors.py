@@ -24,6 +24,7 @@ HTTP_STATUS: Mapping[ErrorType, int] = {
     "rate_limit_error": 429,
     "api_error": 500,
 }
+_NO_OBJECT = ("Field required", "Input should be a valid dictionary")
 
 
 class Refusal(Outgoing):
@@ -65,6 +66,13 @@ def not_found(thing: str) -> Refusal:
 
 def invalid_field(location: Sequence[Any], problem: str) -> Refusal:
     """Describe a validation error. Both parts may quote the caller, so they are bounded."""
+    match location:
+        case ():
+            if problem.startswith(_NO_OBJECT):
+                return invalid("invalid_request_body", "The request must be a JSON object.")
+        case ("inputs", index, _, *field):
+            # pydantic names the input's type there, which is no step of the caller's JSON.
+            location = ("inputs", index, *field)
     param = scrub(".".join(map(str, location)))[:200]
     problem = scrub(problem.removeprefix("Value error, "))[:300]
     return invalid("invalid_request", f"{param or 'The request'}: {problem}", param or None)

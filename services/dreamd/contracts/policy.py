@@ -2,7 +2,7 @@
 
 from datetime import datetime, time
 from functools import cache
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import Field, field_validator, model_validator
@@ -70,3 +70,10 @@ class DreamPolicy(DreamOptions):
         default=24, ge=0, le=_YEAR_IN_HOURS, description="Time since the pair's last dream was created."
     )
     window: Window | None = None
+
+    @field_validator("idle_minutes", "min_interval_hours", mode="before")
+    @classmethod
+    def _a_number(cls, given: Any) -> Any:
+        if type(given) not in (int, float):
+            raise ValueError("must be a number")
+        return given

@@ -3,14 +3,14 @@
 import math
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, field_validator, model_validator
 
 from dreamd.contracts import limits
 from dreamd.contracts.fields import CallerId, Incoming, Metadata, Moment, Outgoing, Timestamp, scrub
 from dreamd.contracts.pages import PageQuery
 
 Role = Literal["user", "assistant", "tool", "system", "developer"]
-Content = str | Annotated[list[dict[str, Any]], Field(fail_fast=True)] | None
+Content = str | list[dict[str, Any]] | None
 
 
 def _mend(value: Any, depth: int = 0) -> Any:
@@ -35,6 +35,22 @@ class MessageImport(BaseModel):
     role: Role
     content: Annotated[Content, Mended] = None
     created_at: Moment | None = None
+
+    @field_validator("content", mode="before")
+    @classmethod
+    def _text_or_blocks(cls, content: Any) -> Any:
+        if isinstance(content, str | None) or (
+            isinstance(content, list) and all(isinstance(block, dict) for block in content)
+        ):
+            return content
+        raise ValueError("must be text, or a list of blocks that are objects")
+
+    @model_validator(mode="after")
+    def _has_content(self) -> Self:
+        """Under another name, such as `text`, the words would be dropped unnoticed."""
+        if "content" not in self.model_fields_set and self.role != "assistant":
+            raise ValueError("needs content; only an assistant's call of a tool may leave it out")
+        return self
 
 
 class SessionImport(Incoming):

@@ -6,6 +6,8 @@ from dreamd.lifecycle.state import DreamState
 from dreamd.postgres import dreams, reports
 from dreamd.postgres.connection import Connection
 
+ERASED = Notice(code="report_erased", message="The person was erased, and this dream's report with them.")
+
 
 async def state(conn: Connection, workspace: str, dream_id: str) -> DreamState:
     if found := await dreams.get(conn, workspace, dream_id):
@@ -19,8 +21,9 @@ async def report(conn: Connection, workspace: str, dream_id: str) -> Report:
     if dream.dream.ended_at and (stored := await reports.get(conn, dream_id)):
         return stored
     message = f"The dream's status is {dream.dream.status}, so it has changed nothing."
+    unfinished = Notice(code="dream_not_completed", message=message)
     return Report(
         input_memory_store_id=dream.target.store_id,
         usage_by_model=list(dream.usage_by_model),
-        notices=[Notice(code="dream_not_completed", message=message)],
+        notices=[ERASED if dream.dream.status == "completed" else unfinished],
     )

@@ -64,7 +64,11 @@ async def _lock_report(conn: Connection, workspace: str, dream_id: str) -> Store
     state = (await dreams.lock(conn, [dream_id])).get(dream_id)
     if state is None or state.workspace != workspace:
         raise Refused(not_found("dream"))
-    return await reports.lock(conn, dream_id) if state.dream.status == "completed" else None
+    if state.dream.status != "completed":
+        return None
+    if stored := await reports.lock(conn, dream_id):
+        return stored
+    raise Refused(_ERASED)
 
 
 async def _reverse(

@@ -8,9 +8,9 @@ from dreamd.api.console import review
 from dreamd.api.console.routing import Pages
 from dreamd.api.console.visit import Visit
 from dreamd.contracts.errors import Refused, not_found
+from dreamd.handling import reports
 from dreamd.handling.commands import Command
 from dreamd.handling.deletion import STORE_TEXT_ERASED
-from dreamd.handling.reports import report as report_of
 from dreamd.postgres import overviews, queue, stores
 from dreamd.postgres.overviews import DreamOverview
 
@@ -32,7 +32,7 @@ async def show_dream(visit: Visit) -> Response:
         waiting = await read(queue.of_workspace, workspace) if dream.status == "pending" else None
         return await visit.page("dream_under_way.html", overview=overview, queue=waiting)
 
-    report = await read(report_of, workspace, dream.id)
+    report = await read(reports.report, workspace, dream.id)
     if only := visit.query.get("change"):
         chosen = [change for change in report.changes if change.id == only]
     else:
@@ -50,6 +50,7 @@ async def show_dream(visit: Visit) -> Response:
         report=report,
         output=await read(stores.get, workspace, dream.outputs[0].memory_store_id) if dream.outputs else None,
         erased=any(notice.code == STORE_TEXT_ERASED.code for notice in notices),
+        person_erased=reports.ERASED in notices,
         kinds=Counter(change.op for change in report.changes),
         undone=sum(change.undone for change in report.changes),
         changes=changes,
