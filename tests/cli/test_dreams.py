@@ -18,7 +18,7 @@ async def test_start_report_list_and_archive(dreamd, workspace):
     shown = (await dreamd("dreams", "report", dream["id"])).out
     assert all(f"{one['id']}  {one['op']}: {one['reason']}" in shown for one in report["changes"])
     assert f"  - {REPEATED_FACT}" in shown
-    assert f'vegetarian." ({session}, message 0)' in shown
+    assert f'vegetarian." ({session}, message 1)' in shown
     assert "2 changes in" in shown
     assert dream["outputs"][0]["memory_store_id"] in (await dreamd("dreams", "get", dream["id"])).out
 
@@ -57,7 +57,7 @@ async def test_mistakes_have_a_message_and_a_status(dreamd):
     for status, message, arguments in [
         (Exit.NOT_FOUND, "no such dream", ["get", new_dream_id()]),
         (Exit.NOT_FOUND, "no such dream", ["watch", new_dream_id()]),
-        (Exit.FAILED, "drm_ and 32", ["cancel", ".."]),
+        (Exit.USAGE, "drm_ and 32", ["cancel", ".."]),
         (Exit.USAGE, "must be UTF-8", ["list", "--identity", "\udcff"]),
         (Exit.USAGE, "must not be empty", ["get", ""]),
         (Exit.USAGE, "write a time as", ["list", "--since", "03/04/2026"]),
@@ -69,3 +69,9 @@ async def test_mistakes_have_a_message_and_a_status(dreamd):
     ]:
         ran = await dreamd("dreams", *arguments)
         assert (ran.status, message in ran.err, ran.out) == (status, True, ""), (arguments, ran)
+
+
+async def test_an_argument_that_a_list_swallowed_is_explained(dreamd):
+    ran = await dreamd("dream", "--sessions", "logs", "memory")
+
+    assert (ran.status, "Put it before --sessions" in ran.err) == (Exit.USAGE, True)

@@ -27,9 +27,9 @@ def run(*arguments, **variables):
     return subprocess.run(command, env=environment(**variables), capture_output=True, text=True, timeout=120)
 
 
-def complaint(result):
+def complaint(result, status=1):
     """The one line that a refused command prints."""
-    assert result.returncode == 1, result.stderr
+    assert result.returncode == status, result.stderr
     [line] = result.stderr.splitlines()
     return line
 

@@ -33,7 +33,7 @@ def test_serve_names_the_servers_that_it_lacks():
 def test_keys_does_not_wait_for_an_unreachable_database():
     with reserved_port(0, "nothing") as port:
         result = run("keys", "list", database_url=f"postgresql://me:hunter2@127.0.0.1:{port}/db")
-    assert "cannot use Postgres" in complaint(result)
+    assert "cannot use Postgres" in complaint(result, 5)
     assert "hunter2" not in result.stderr
 
 

@@ -1,3 +1,4 @@
+import json
 import re
 from contextlib import ExitStack
 from uuid import uuid4
@@ -25,13 +26,12 @@ async def test_four_services_started_at_once_on_an_empty_database_run_a_dream(tm
         with api(urls["api"], key) as http:
             await completed_dream(http)
 
-            [_, row] = run("keys", "list", **servers).stdout.splitlines()
-            key_id, workspace, name, _, revoked = row.split()
-            assert (workspace, name, revoked) == ("acme", "billing", "-")
-            assert key not in row
-            assert run("keys", "revoke", key_id, **servers).returncode == 0
+            [listed] = json.loads(run("keys", "list", "--json", **servers).stdout)
+            assert (listed["workspace"], listed["name"], listed["revoked_at"]) == ("acme", "billing", None)
+            assert key not in str(listed)
+            assert run("keys", "revoke", listed["id"], **servers).returncode == 0
             await eventually(lambda: http.get("/dreams").status_code == 401)
-        assert "no key has that id" in complaint(run("keys", "revoke", "key_unknown", **servers))
+        assert "no key has that id" in complaint(run("keys", "revoke", "key_unknown", **servers), 3)
 
         for service in services.values():
             service.process.terminate()

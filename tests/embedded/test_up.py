@@ -42,7 +42,7 @@ async def test_data_survives_kill_9_and_ctrl_c_leaves_nothing(tmp_path):
         await eventually(lambda: not alive(children))
 
     assert (data / "connection.json").exists()
-    assert "no dreamd runs" in complaint(run("keys", "list", "--data", data))
+    assert "no dreamd runs" in complaint(run("keys", "list", "--data", data), 5)
 
     ports = "--port", before["url"].rpartition(":")[2], "--kafka-port", before["kafka"].rpartition(":")[2]
     with started(tmp_path / "second.log", "up", "--data", data, *ports) as second:

@@ -23,7 +23,7 @@ async def test_preview_apply_and_restore_with_no_service_running(person, kafka, 
     status, out, errors = await person.run("dream", person.memory, "--sessions", *logs, **own_servers)
     assert status == 0, errors
     assert f"  - {REPEATED_FACT}" in out
-    assert re.search(rf'> ".*{NEW_FACT_WORD}.*" \(b\\x1b\.jsonl, message 0\)', out)
+    assert re.search(rf'> ".*{NEW_FACT_WORD}.*" \(b\\x1b\.jsonl, message 1\)', out)
     assert snapshot(person.memory) == before
 
     dream_id = re.search(r"dreamd apply (drm_\w+)", out)[1]

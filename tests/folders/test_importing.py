@@ -53,6 +53,13 @@ async def test_a_rewritten_file_becomes_a_new_session_which_grows_in_turn(import
     assert await stored(workspace, new) == ["One.", "Deux.", "Trois."]
 
 
+async def test_files_of_one_name_are_told_apart(client, tmp_path):
+    paths = ["a/log.jsonl", "b/log.jsonl", "c/own.jsonl"]
+    fill(tmp_path, {path: claude_log("Hi.", session=path[0]) for path in paths})
+    names = (await import_transcripts(client, [tmp_path], PAIR, {})).names()
+    assert list(names.values()) == [f"{tmp_path}/a/log.jsonl", f"{tmp_path}/b/log.jsonl", "own.jsonl"]
+
+
 async def test_a_session_larger_than_one_import_arrives_whole(client, stack, tmp_path):
     said = [f"{number} " + "語" * 1_000_000 for number in range(12)]
     log = fill(tmp_path, {"long.jsonl": claude_log(*said)}) / "long.jsonl"

@@ -74,14 +74,19 @@ def _as_command_error(error: BaseException) -> CommandError | None:
         return error
 
     from dreamd.client import RefusedError, UnavailableError
+    from dreamd.runtime.loops import Outage
 
     match error:
         case RefusedError(type="authentication_error"):
             return CommandError("the service does not accept the API key; check DREAMD_API_KEY")
+        case RefusedError(code="invalid_dream_id" | "invalid_request"):
+            return CommandError(str(error), Exit.USAGE)
         case RefusedError():
             return CommandError(str(error), _REFUSALS.get(error.type, Exit.FAILED))
         case UnavailableError():
             return CommandError(str(error), Exit.UNAVAILABLE)
+        case Outage():
+            return CommandError(f"cannot use {error}", Exit.UNAVAILABLE)
     message = _explanation(error)
     return CommandError(message) if message else None
 
@@ -92,13 +97,10 @@ def _explanation(error: BaseException) -> str | None:
     from dreamd.embedded.errors import EmbeddedError
     from dreamd.models.checkpoint import ModelUnavailable
     from dreamd.postgres.migrate import NewerDatabase
-    from dreamd.runtime.loops import Outage
 
     match error:
         case EmbeddedError() | ModelUnavailable() | NewerDatabase():
             return str(error)
-        case Outage():
-            return f"cannot use {error}"
         case ValidationError():
             return _bad_settings(error)
         case OSError(filename=filename) if filename:

@@ -29,7 +29,13 @@ class _WithLists(TyperCommand):
             elif option in _LIST_OPTIONS and spelt_out[-1] != option:
                 spelt_out.append(option)
             spelt_out.append(word)
-        return super().parse_args(ctx, spelt_out)
+        listed = next((word for word in spelt_out if word in _LIST_OPTIONS), None)
+        try:
+            return super().parse_args(ctx, spelt_out)
+        except typer.BadParameter as error:
+            if listed and (shown := error.format_message()).startswith("Missing argument"):
+                ctx.fail(f"{shown} Put it before {listed}, which takes every word after it.")
+            raise
 
 
 _FolderArgument = Annotated[

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from dreamd.cli.data_folder import DataOption, data_folder, live_connection
-from dreamd.cli.failures import CommandError
+from dreamd.cli.data_folder import DataOption
+from dreamd.cli.failures import CommandError, Exit
+from dreamd.cli.listing import JsonOption, print_json, print_table
 
 if TYPE_CHECKING:
     from dreamd.postgres.connection import Connection
@@ -47,17 +48,19 @@ def create(
 
 
 @app.command("list")
-def list_(data: DataOption = None) -> None:
+def list_(as_json: JsonOption = False, data: DataOption = None) -> None:
     """List the keys, without their secrets."""
     from dreamd.postgres.keys import list_keys
 
-    rows = [("ID", "WORKSPACE", "NAME", "CREATED", "REVOKED")]
-    for key in _in_database(data, list_keys):
-        times = (f"{time:%Y-%m-%dT%H:%M:%SZ}" if time else "-" for time in (key.created_at, key.revoked_at))
-        rows.append((key.id, key.workspace, key.name or "-", next(times), next(times)))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+    found = _in_database(data, list_keys)
+    if as_json:
+        print_json([key._asdict() for key in found])
+        return
+    print_table(
+        ("ID", "WORKSPACE", "NAME", "CREATED", "REVOKED"),
+        ((key.id, key.workspace, key.name, key.created_at, key.revoked_at) for key in found),
+        empty="No keys found. `dreamd keys create` makes one.",
+    )
 
 
 @app.command()
@@ -69,24 +72,17 @@ def revoke(
     from dreamd.postgres.keys import revoke_key
 
     if not _in_database(data, lambda conn: revoke_key(conn, key_id)):
-        raise CommandError("no key has that id; `dreamd keys list` shows the ids")
+        raise CommandError("no key has that id; `dreamd keys list` shows the ids", Exit.NOT_FOUND)
     typer.echo(f"Revoked {key_id}")
 
 
 def _in_database(data: Path | None, action: "Callable[[Connection], Awaitable[_Result]]") -> _Result:
     import asyncio
 
-    from dreamd.cli.environment import read_settings
+    from dreamd.cli.servers import settings_with
     from dreamd.postgres.database import open_database
-    from dreamd.runtime.logs import configure_logging
 
-    settings = read_settings()
-    configure_logging("error")
-    if not settings.database_url:
-        folder = data_folder(data)
-        if not (connection := live_connection(folder)):
-            raise CommandError(f"no dreamd runs on {folder}; start `dreamd up`, or set DREAMD_DATABASE_URL")
-        settings = settings.model_copy(update={"database_url": connection.database_url})
+    settings = settings_with(data, "database_url")
 
     async def run() -> _Result:
         async with open_database(settings) as db, db.connection() as conn:

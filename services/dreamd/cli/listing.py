@@ -4,8 +4,8 @@ import json
 import re
 import sys
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from datetime import datetime
-from typing import Annotated, TypeVar
+from datetime import UTC, datetime
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -35,9 +35,15 @@ def print_json(value: object) -> None:
         value,
         indent=2,
         ensure_ascii=(sys.stdout.encoding or "utf-8").lower() != "utf-8",
-        default=lambda model: model.model_dump(mode="json", warnings=False),
+        default=_plain,
     )
     typer.echo(UNSAFE.sub(_json_escape, text))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
+    return value.model_dump(mode="json", warnings=False)
 
 
 def _json_escape(found: re.Match[str]) -> str:

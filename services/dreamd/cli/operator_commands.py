@@ -62,6 +62,8 @@ def rebuild_read_model(as_json: JsonOption = False, data: DataOption = None) -> 
 
     The services may go on running.
     """
+    import asyncio
+
     from dreamd.cli.servers import settings_with
     from dreamd.postgres.database import open_database
     from dreamd.postgres.read_model_rebuild import rebuild
@@ -71,7 +73,7 @@ def rebuild_read_model(as_json: JsonOption = False, data: DataOption = None) -> 
             return await rebuild(database)
 
     settings = settings_with(data, "database_url")
-    dreams = _run(run(settings))
+    dreams = asyncio.run(run(settings))
     if as_json:
         print_json({"dreams": dreams})
     else:
@@ -181,21 +183,12 @@ def _place(text: str) -> tuple[int, int]:
 
 
 def _run_on_kafka(settings: "Settings", work: Coroutine[Any, Any, _Result]) -> _Result:
+    import asyncio
+
     from dreamd.kafka.diagnosis import explained
 
     async def run() -> _Result:
         async with explained(settings):
             return await work
 
-    return _run(run())
-
-
-def _run(work: Coroutine[Any, Any, _Result]) -> _Result:
-    import asyncio
-
-    from dreamd.runtime.loops import Outage
-
-    try:
-        return asyncio.run(work)
-    except Outage as outage:
-        raise CommandError(f"cannot use {outage}", Exit.UNAVAILABLE) from None
+    return asyncio.run(run())

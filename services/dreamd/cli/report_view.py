@@ -60,7 +60,7 @@ def _quotes(evidence: list[Evidence], names: Mapping[str, str]) -> Iterator[_Lin
         if cited.session_id:
             source = names.get(cited.session_id, cited.session_id)
             if cited.message_index is not None:
-                source += f", message {cited.message_index}"
+                source += f", message {cited.message_index + 1}"
         quote = " ".join(cited.quote.split())
         if (line := f'  > "{quote}"' + (f" ({source})" if source else "")) not in shown:
             shown.add(line)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from dreamd.cli.data_folder import data_folder, live_connection
 from dreamd.cli.environment import read_settings
-from dreamd.cli.failures import CommandError
+from dreamd.cli.failures import CommandError, Exit
 from dreamd.runtime.logs import configure_logging
 from dreamd.runtime.settings import Settings
 
@@ -19,7 +19,9 @@ def settings_with(data: Path | None, *needed: Literal["database_url", "kafka_boo
     folder = data_folder(data)
     if not (connection := live_connection(folder)):
         variables = " and ".join(f"DREAMD_{name.upper()}" for name in missing)
-        raise CommandError(f"no dreamd runs on {folder}; start `dreamd up`, or set {variables}")
+        raise CommandError(
+            f"no dreamd runs on {folder}; start `dreamd up`, or set {variables}", Exit.UNAVAILABLE
+        )
     embedded = {"database_url": connection.database_url, "kafka_bootstrap_servers": connection.kafka}
     update: dict[str, str] = {name: embedded[name] for name in missing}
     if "kafka_bootstrap_servers" in missing:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -59,6 +60,13 @@ class Imports:
             "sessions": [vars(session) | {"path": str(session.path)} for session in self.sessions],
             "skipped": [{"path": str(path), "reason": why} for path, why in self.findings.skipped.items()],
             "damaged": [{"path": str(path), "rows": it.rows, "first": it.first} for path, it in damaged],
+        }
+
+    def names(self) -> dict[str, str]:
+        """What to call each session: its file's name or, if another file has that name too, its path."""
+        uses = Counter(path.name for path in {it.path for it in self.sessions})
+        return {
+            it.session_id: str(it.path if uses[it.path.name] > 1 else it.path.name) for it in self.sessions
         }
 
     def print_warnings(self) -> None:

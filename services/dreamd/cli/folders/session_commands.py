@@ -107,6 +107,6 @@ def delete(
     confirm(safe(f"Delete {session_id} for good?"), yes=yes)
     with_client(data, lambda client: client.sessions.delete(session_id))
     if as_json:
-        print_json({"id": session_id, "deleted": True})
+        print_json({"id": session_id, "deleted": True, "type": "session_deleted"})
     else:
-        typer.echo(safe(f"Deleted {session_id}."))
+        typer.echo(safe(f"Deleted {session_id}"))
