@@ -148,3 +148,10 @@ async def test_the_policy(client):
     await client.policy.delete()
     await client.policy.delete()
     assert await client.policy.get() is None
+
+
+async def test_an_argument_of_the_wrong_kind_is_named(client):
+    with pytest.raises(TypeError, match="list of messages"):
+        await client.sessions.add({"role": "user", "content": "Hello."})
+    with pytest.raises(TypeError, match="is a str, not a Store"):
+        await client.stores.get(await client.stores.create("notes"))

@@ -32,6 +32,8 @@ class Sessions:
         idempotency_key: str | None = None,
     ) -> Session:
         """Import a conversation, or grow the one that has this owner and `external_id`."""
+        if isinstance(messages, str | Mapping | BaseModel):
+            raise TypeError("messages takes a list of messages, not one message")
         body = given(
             messages=[dict(message) for message in messages],
             identity_id=identity_id,

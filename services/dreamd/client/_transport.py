@@ -27,6 +27,8 @@ def route(*segments: str) -> str:
     """Any text stays one segment. Dots are encoded too, or `..` would climb to another route."""
     if not all(segments):
         raise ValueError("an id or a path must not be empty")
+    if others := [type(segment).__name__ for segment in segments if not isinstance(segment, str)]:
+        raise TypeError(f"an id or a path is a str, not a {others[0]}")
     return "".join(
         "/" + quote(segment, safe="", errors="surrogatepass").replace(".", "%2E") for segment in segments
     )
