@@ -24,12 +24,11 @@ async def add(conn: Connection, messages: Sequence[Unsent]) -> None:
 async def take_oldest(conn: Connection, limit: int) -> list[Unsent]:
     """Commit only once the broker has them. No cursor is kept: it would skip a row that commits late."""
     # A crash that loses this commit only sends them again, so it need not wait for the disk.
-    await conn.execute("SET LOCAL synchronous_commit = off")
     rows = await conn.fetch(
         """WITH taken AS (
                DELETE FROM outbox WHERE seq = ANY(ARRAY(SELECT seq FROM outbox ORDER BY seq LIMIT $1))
                RETURNING *)
-           SELECT topic, key, message FROM taken ORDER BY seq""",
+           SELECT topic, key, message FROM taken, set_config('synchronous_commit', 'off', true) ORDER BY seq""",
         limit,
     )
     return [Unsent(*row) for row in rows]

@@ -26,6 +26,8 @@ _LOOK_AHEAD = 200
 class Round(NamedTuple):
     claims: list[Claim]
     ended: list[Transition]
+    # Every pending dream that it could lock was taken, so another round would find none.
+    took_all: bool
 
 
 def fair_shares(
@@ -63,14 +65,17 @@ async def claim(
     """
     taken = await _take_over(conn, settings, held) if take_over else []
     held = [*held, *taken]
+    waiting = await leases.waiting_workspaces(conn)
     shares = fair_shares(
-        await leases.waiting_workspaces(conn),
+        waiting,
         Counter(claim.state.workspace for claim in held),
         settings.worker_slots - len(held),
         settings.worker_slots,
     )
     ahead = _LOOK_AHEAD // len(shares) if look_ahead and shares else 0
-    pending = await leases.lock_pending(conn, {name: max(share, ahead) for name, share in shares.items()})
+    sought = Counter({name: max(share, ahead) for name, share in shares.items()})
+    pending = await leases.lock_pending(conn, sought)
+    found = Counter(state.workspace for state in pending)
     starts = [transition for state in pending for transition in decisions.start(state)]
     ended = (
         await complete_settled(conn, [start.state for start in starts], consolidator) if consolidator else []
@@ -84,7 +89,8 @@ async def claim(
             to_run.append(state)
     granted = await leases.grant(conn, to_run, settings.lease_seconds)
     await record(conn, [start for start in starts if start.state.dream.id in chosen] + ended)
-    return Round(taken + granted, ended)
+    took_all = len(chosen) == len(pending) and all(found[name] < sought[name] for name, _ in waiting)
+    return Round(taken + granted, ended, took_all)
 
 
 async def _take_over(conn: Connection, settings: Settings, held: Sequence[Claim]) -> list[Claim]:

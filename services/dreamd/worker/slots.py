@@ -51,13 +51,13 @@ class Slots:
         await self.pending_alarm.wait(_POLL_SECONDS)
 
     async def _claim(self) -> None:
-        claims, ended = await self._round()
+        claims, ended, took_all = await self._round()
         self._executor.count(ended)
         self._sweeping = len(ended) > len(claims)
         if claims or ended:
             self._executor.relay.ring()
-            # A workspace may have had fewer dreams than its share, which leaves room for another's.
-            self.pending_alarm.ring()
+            if not took_all:
+                self.pending_alarm.ring()
         for claimed in claims:
             run = Run(
                 claimed, self._database, self._executor.consolidator.uses_llm(claimed.state.dream.model.id)
