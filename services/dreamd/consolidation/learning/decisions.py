@@ -140,7 +140,10 @@ class Decider:
 
     async def _second_look(self, pairs: Sequence[Pair], measured: Vectors, outdated: Vectors) -> Vectors:
         likeliest = np.argsort(-outdated)[:_MOST_INFERENCES]
-        if doubtful := [at for at in likeliest if _DOUBTFUL[0] < outdated[at] < _DOUBTFUL[1]]:
+        unsure = (at for at in likeliest if _DOUBTFUL[0] < outdated[at] < _DOUBTFUL[1])
+        # The inference model misreads terse notes, so it has no say where the words leave no doubt.
+        plain = [at for at in likeliest if pairs[at].only_swaps_a_value and outdated[at] > ENOUGH_TO_REPLACE]
+        if doubtful := [at for at in unsure if at not in plain]:
             questions = [relations.question(pairs[at]) for at in doubtful]
             inferences = await self._judge.infer(questions, self._draft.host)
             outdated[doubtful] = relations.by_inference(measured[doubtful], inferences)[:, 1]

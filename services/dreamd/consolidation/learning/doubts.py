@@ -19,6 +19,9 @@ def risks_a_fact(pair: Pair, body: str) -> bool:
         return True
     if not body:
         return _ends_a_detail(pair)
+    if pair.statement.has("defunct") and pair.clashing_values:
+        # "The 17 bus is gone" says nothing of the 42.
+        return True
     return _narrows_the_subject(pair) or _drops_more(pair, body) or _misplaces_the_value(pair, body)
 
 
@@ -95,6 +98,9 @@ def _ends_a_detail(pair: Pair) -> bool:
         return False
     subject = note.language.capture("entry_subject", note.text)
     lead = [t for t in pair.only_noted if 0 < t.start < pair.common[0].start and not t.within(subject)]
+    if note.language.has("whole_thing", note.text[: pair.common[0].start]) and pair.common[0].kind == "name":
+        # A membership at FitHub ends with FitHub.
+        return False
     words = [term for term in lead if term.kind == "word"]
     plain = terms_of(note.text, note.language, "dimension")
     nouns = [t for t in words if t in plain and not note.language.has("verb_form", note.text[: t.end])]
@@ -130,6 +136,10 @@ def _misplaces_the_value(pair: Pair, body: str) -> bool:
         return language.has("condition", note.entry.body[max(old[-1].start - 5, 0) : old[-1].end])
     if _has_another_subject(pair, new[0]) or _counts_it(pair, new[0], old[0], before):
         return True
+    verb = statement.text[new[-1].end :].split()[:1]
+    if new[0] == statement.terms[0] and verb == note.entry.body[: old[0].start].split()[-1:] != []:
+        # The subject of "the client uses" is no object of "the team uses".
+        return not language.has("equation", note.text)
     if old[0].kind != "name" or new[0].kind != "word" or not pair.attributes - language.tools:
         return False
     # "A bigger flat" is no town, and "to work" is no car.

@@ -139,7 +139,7 @@ def _like_values(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
             or any(ranked[0] in old for old, _ in swaps)
         ):
             return []
-        swaps.append(_with_neighbours(ranked[0], new, runs(own, body), runs(pair.only_said, statement.text)))
+        swaps.append(_with_neighbours(pair, ranked[0], new, runs(own, body)))
     unplaced = weight(pair.only_said) - sum(weight(new) for _, new in swaps)
     says_all = statement.whole and weight(pair.only_noted) <= sum(weight(old) for old, _ in swaps)
     return [] if unplaced > 1 and says_all and not pair.note.entry.columns else swaps
@@ -166,11 +166,16 @@ def _unit(value: Term, terms: Sequence[Term]) -> str:
     return re.sub(r"[\d.,]", "", value.key) or _after(terms, [value])
 
 
-def _with_neighbours(old: Term, new: Term, old_runs: list[list[Term]], new_runs: list[list[Term]]) -> Swap:
+def _with_neighbours(pair: Pair, old: Term, new: Term, old_runs: list[list[Term]]) -> Swap:
     """A house number takes its street along, and a number its unit, where both sides have one."""
     old_run = next(run for run in old_runs if old in run)
-    new_run = next(run for run in new_runs if new in run)
+    new_run = next(run for run in runs(pair.only_said, pair.statement.text) if new in run)
     at, to = old_run.index(old), new_run.index(new)
+    daypart = pair.statement.language["daypart"]
+    was = daypart.match(pair.note.entry.body, old_run[at + 1].start) if old_run[at + 1 :] else None
+    now = daypart.match(pair.statement.text, new_run[to + 1].start) if new_run[to + 1 :] else None
+    if was and now:
+        return [old, Term("", *was.span(), "word")], [new, Term("", *now.span(), "word")]
     if sum(term.kind in VALUES for term in new_run) > 1 or new.kind not in ("number", "date"):
         return [old], [new]
     before = at > 0 and to > 0 and old_run[at - 1].kind == new_run[to - 1].kind != "word"
@@ -219,7 +224,10 @@ def _only_difference(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     if lead := _lead(statement.text, new[0]):
         # "At Veolia" is for "at Dunn", not for "as a clerk".
         old = [run for run in old if _lead(body, run) == lead] or old
-    if len(old) > 1 and new[0][0].start == 0 and statement.language.code == "en" and old[0][0].start == 0:
+    # "Team" in "Team lead is Hugo" only describes what both speak of.
+    old = [run for run in old if run[0].start or not _runs_into(run, pair)] or old
+    opens = new[0][0].start == 0 and not pair.is_terse and statement.language.code == "en"
+    if len(old) > 1 and opens and old[0][0].start == 0:
         old = old[:1]
     elif len(old) > 1:
         # What opens an entry is mostly whom it is about.
@@ -240,6 +248,12 @@ def _only_difference(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     if plain and not placed and (old[0][0].start == 0) != (new[0][0].start == 0):
         return []
     return [(old[0], new[0])]
+
+
+def _runs_into(run: Sequence[Term], pair: Pair) -> bool:
+    noun = next((term for term in pair.common if term.start == run[-1].end + 1), None)
+    label = pair.note.language["label"].match(pair.note.text)
+    return bool(noun and label and noun.within(label.span()))
 
 
 def _after(terms: Sequence[Term], run: Sequence[Term]) -> str:

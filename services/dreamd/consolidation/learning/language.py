@@ -109,6 +109,10 @@ Cue = Literal[
     "trait",  # stays true whatever the person gives up
     "scope",  # precedes what a value is for
     "credential",  # gives a way to log in that masking may have missed
+    "role",  # an entry that says what the user is
+    "defunct",  # "is gone", which gives no new value
+    "theirs",  # opens a clause about what someone else has
+    "daypart",  # "evening", which goes with the weekday before it
     "value_position",  # precedes a relative who is the value and not the subject
 ]
 Rewrite = Literal["affirm", "topic", "tidy", "task", "person", "succession"]

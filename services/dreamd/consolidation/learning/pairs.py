@@ -19,6 +19,9 @@ from dreamd.consolidation.learning.terms import (
     weight,
 )
 
+# A bare number that may be a time.
+_HOURS = frozenset(map(str, range(1, 13)))
+
 
 @dataclass(frozen=True, eq=False)
 class Pair:
@@ -87,7 +90,10 @@ class Pair:
     @cached_property
     def clashing_values(self) -> set[str]:
         """The kinds of value that each side has one of, which the other lacks."""
-        return {term.kind for term in self.only_said} & {term.kind for term in self.only_noted} & set(VALUES)
+        said = {term.kind for term in self.only_said}
+        if len(self.only_said) == 1 and self.only_said[0].key in _HOURS:
+            said.add("time")
+        return said & {term.kind for term in self.only_noted} & set(VALUES)
 
     @cached_property
     def opposed(self) -> bool:
@@ -95,9 +101,8 @@ class Pair:
         start, end = statement.old_span or (0, 0)
         # The "not" of "Sentry, not Bugsnag" negates nothing that stays.
         text = statement.text[: max(start - 8, 0)] + statement.text[end + 5 * bool(end) :]
-        succeeded = (
-            bool(end and self.only_said) and statement.text[:start].strip() and end == len(statement.text)
-        )
+        closes = statement.text[:start].strip() and end == len(statement.text)
+        succeeded = end and self.only_said and (closes or statement.new_span)
         said = (statement.kind == "ended" and not succeeded) or statement.language.has("negation", text)
         return said != self.note.language.has("negation", self.note.text)
 
@@ -193,6 +198,15 @@ class Pair:
         named = [term for term in note.terms if term.within(label and label.span())]
         alike = self.clashing_values or not any(t.kind in VALUES for t in (*self.only_said, *self.only_noted))
         return bool(units[0] & units[1] - {""}) or bool(alike and coverage(named, statement.terms) == 1)
+
+    @cached_property
+    def only_swaps_a_value(self) -> bool:
+        """A word of change, the whole subject of the entry, and nothing new but one value."""
+        statement = self.statement
+        plain = terms_of(statement.text, statement.language, "dimension")
+        new = [term for term in self.only_said if term in plain]
+        alike = self.clashing_values or self.plainly_updates
+        return bool(alike and statement.has("change")) and len(new) == len(self.only_noted) == 1
 
     @cached_property
     def fit(self) -> float:

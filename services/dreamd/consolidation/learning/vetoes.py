@@ -19,9 +19,20 @@ def about_someone_else(pair: Pair) -> bool:
     if not span or not note.language.has("about_user", note.text):
         return False
     subject = [term for term in statement.terms if term.within(span)]
+    if subject and note.language.has("role", note.text) and shared(subject[-1:], note.terms):
+        # "My teacher quit" is not about the user who is one.
+        return True
     known = terms_of(f"{note.text}; {note.setting}", note.language)
     named = attributes_of(statement.text[slice(*span)], statement.language)
-    return bool(subject) and not shared(subject, known) and not named
+    # "The swimming coach" is a coach.
+    return bool(subject) and subject[-1] not in shared(subject, known) and not named
+
+
+def _belongs_to_others(pair: Pair) -> bool:
+    """ "Their timeout", where nothing says who they are and the entry names nobody."""
+    note = pair.note
+    owned = note.language.has("pronoun", note.text) or any(term.kind == "name" for term in note.terms)
+    return pair.statement.has("theirs") and not (owned or pair.echoed or pair.noted_subjects)
 
 
 def _about_the_past(pair: Pair) -> bool:
@@ -122,6 +133,7 @@ def _only_sounds_alike(pair: Pair) -> bool:
 
 _VETOES = (
     about_someone_else,
+    _belongs_to_others,
     _about_the_past,
     _only_planned,
     _one_of_many,

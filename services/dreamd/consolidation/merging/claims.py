@@ -7,7 +7,7 @@ from functools import cached_property
 
 from dreamd.consolidation.entries import Entry, plain
 from dreamd.consolidation.merging.figures import MONTHS, is_time, part_of_day
-from dreamd.consolidation.merging.lexicon import cues
+from dreamd.consolidation.merging.lexicon import IMPLIES, cues
 from dreamd.consolidation.merging.scope import Scope, scopes_of
 from dreamd.consolidation.merging.spelling import respelled
 from dreamd.consolidation.merging.terms import Term, keys, normal, read_terms, unspaced
@@ -21,6 +21,7 @@ _POINTING = re.compile(
 _PRONOUNS = {word: gender for gender in ("male", "female") for word in cues(gender)}
 _PRONOUN = re.compile("|".join(w if unspaced(w) else rf"\b{w}\b" for w in sorted(_PRONOUNS, reverse=True)))
 _DAY_OF_MONTH = re.compile(r"\d\d?(?:st|nd|rd|th| ?[号日](?!間))")
+_IMPLIES = [(read_terms(word)[0].key, read_terms(implied)[0].key) for word, implied in IMPLIES]
 _CODE = re.compile(r"`([^`\n]+)`")
 _TARGET = re.compile(r"\]\(([^()\s]+)\)")
 
@@ -52,9 +53,14 @@ class Claim:
         return keys(self.terms)
 
     @cached_property
+    def implied(self) -> frozenset[str]:
+        """Its keys, its headings, and what its words imply."""
+        return self.keys | self.scope.implied | {key for word, key in _IMPLIES if word in self.keys}
+
+    @cached_property
     def understood(self) -> frozenset[str]:
-        """Its keys, and what goes without saying: its headings, and that "on Mondays" is weekly."""
-        found = set(self.keys | self.scope.implied)
+        """Also what goes without saying, such as that "on Mondays" is weekly."""
+        found = set(self.implied)
         if any(term.kind == "scoping" and term.key.endswith("day") for term in self.terms):
             found |= {"week", "day"}
         for term in self.terms:

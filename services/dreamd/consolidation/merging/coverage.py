@@ -8,10 +8,12 @@ from itertools import pairwise
 
 from dreamd.consolidation.merging.claims import Claim
 from dreamd.consolidation.merging.clauses import core_of
-from dreamd.consolidation.merging.lexicon import cues, meanings_of
+from dreamd.consolidation.merging.lexicon import cues, meanings_of, stem
 from dreamd.consolidation.merging.roles import names_turned, negations, roles_differ, swapped, turned_passive
 from dreamd.consolidation.merging.terms import CONTENT, EXACT, Term, keys, read_terms, spell, unspaced
 from dreamd.consolidation.merging.verbs import (
+    adds_a_need,
+    both_ask,
     counts_a_wish,
     moods_differ,
     plain_verbs,
@@ -20,6 +22,7 @@ from dreamd.consolidation.merging.verbs import (
 )
 
 _DEGREE = frozenset(cues("degree"))
+_DERIVED = cues("derived")
 _UNSAID, _GENERIC = (keys(read_terms(", ".join(cues(name)))) for name in ("unsaid", "generic"))
 
 
@@ -40,6 +43,7 @@ class Overlap:
     # They share a name or a number.
     anchored: bool
     # The duplicate is the core with small words left out: "timestamps utc" for "Timestamps must be in UTC".
+    # Or both ask for the same thing with other small words.
     shorthand: bool
 
 
@@ -49,7 +53,7 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
         return None
     duplicate = duplicate.spelt_like(keeper)
     compounds = _compounds(keeper, duplicate) | _compounds(duplicate, keeper)
-    present, known = keeper.keys | keeper.scope.implied | compounds, duplicate.understood | compounds
+    present, known = keeper.implied | compounds, duplicate.understood | compounds
     lost = [term for term in duplicate.terms if term.kind in CONTENT and term.key not in present]
     lost += _said_once_more(duplicate, keeper)
     if any(term.kind in EXACT for term in lost) or _names_differ(keeper.terms, duplicate.terms):
@@ -64,8 +68,11 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
     if not (lost or negations(core) or any(term.key == "like" for term in core)):
         gained = [term for term in gained if term.text.lower() not in _DEGREE]
     gained = [term for term in gained if not (term is core[0] and term.key == duplicate.subject)]
-    if not lost:
-        gained = [term for term in gained if not _goes_without_saying(term, core)]
+    # "Eats" and "drinks" each go without saying, but not for each other.
+    rivals = any(keys(lost) & kind and keys(gained) & kind for kind in (_UNSAID, _GENERIC))
+    if not rivals and all(_goes_without_saying(term, duplicate.terms) for term in lost):
+        spoken = [term for term in gained if not _goes_without_saying(term, core)]
+        lost, gained = (lost, gained) if lost and spoken else ([], spoken)
     # "No force pushing" forbids less than "No pushing".
     if negations(core) and bool(keys(lost) - _UNSAID) != bool(gained):
         return None
@@ -81,11 +88,14 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
         return None
     if any(term.kind in EXACT for term in gained) or _adds_a_subject(core, gained, duplicate):
         return None
-    doubtful = (_modifies(core, gained, keeper) and plain_verbs(duplicate.terms) <= plain_verbs(core)) or any(
-        differ(core, duplicate.terms) for differ in (verbs_differ, _one_word_differs, swapped, turned_passive)
-    )
+    same_order = not (lost or gained) and both_ask(core, duplicate.terms)
     doubtful = (
-        doubtful or _adds_a_state(core, gained) or counts_a_wish(core) != counts_a_wish(duplicate.terms)
+        (_modifies(core, gained, keeper) and plain_verbs(duplicate.terms) <= plain_verbs(core))
+        or (verbs_differ(core, duplicate.terms) and not same_order)
+        or any(differ(core, duplicate.terms) for differ in (_one_word_differs, swapped, turned_passive))
+        or _adds_a_state(core, gained)
+        or adds_a_need(core, gained, duplicate.terms)
+        or counts_a_wish(core) != counts_a_wish(duplicate.terms)
     )
     return Overlap(
         core=_text_of(core, keeper),
@@ -93,7 +103,7 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
         lost=tuple(lost),
         gained=tuple(gained),
         doubtful=doubtful,
-        shorthand=not (lost or gained or doubtful) and _is_shorthand(duplicate.terms, core),
+        shorthand=not (lost or gained or doubtful) and (same_order or _is_shorthand(duplicate.terms, core)),
         in_place=in_place,
         anchored=any(t.kind in ("name", "number") and t.key in known for t in core),
     )
@@ -133,12 +143,17 @@ def _said_once_more(duplicate: Claim, keeper: Claim) -> list[Term]:
 
 
 def _compounds(apart: Claim, joined: Claim) -> set[str]:
-    """The keys of "Argo CD" and "argocd"."""
+    """The keys of "Argo CD" and "argocd", and of "tracks" and "tracker"."""
     whole = {term.text.lower(): term.key for term in joined.terms if term.key not in apart.keys}
     found = set()
     for first, second in pairwise(apart.terms):
         if first.kind != "number" and (key := whole.get((first.text + second.text).lower())):
             found |= {first.key, second.key, key}
+    for term in apart.terms:
+        if term.kind == "word" and len(term.key) > 2 and term.key not in joined.keys:
+            roots = {term.key, stem(term.text.lower()), term.text.lower().removesuffix("s")}
+            nouns = (root + ending + plural for root in roots for ending in _DERIVED for plural in ("", "s"))
+            found.update(key for noun in nouns if noun in whole for key in (term.key, whole[noun]))
     return found
 
 

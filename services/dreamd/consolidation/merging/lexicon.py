@@ -16,6 +16,8 @@ What it may also be:
 - `male` and `female` are pronouns, and `definite` is the article of a thing that there is one of.
 - `unsaid` words go without saying in a terse note: "eat" in "no pork", "code" in "formatted with Black".
   So do `generic` nouns, unless they qualify another word.
+- `implies` gives the words that make another needless: whoever drives has a car.
+- `derived` endings make a noun of a verb, and `wishes` ask for something, as an order does.
 - `below` makes a limit of the number after it.
 - `copulas` let their two sides change places.
 - `own` headings are about the user.
@@ -66,6 +68,7 @@ def _table(name: str) -> list[tuple[str, str]]:
 
 
 OPPOSITES = dict(_table("opposites"))
+IMPLIES = _table("implies")
 _SUFFIXES = cues("suffixes")
 
 

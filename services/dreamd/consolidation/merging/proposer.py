@@ -12,7 +12,7 @@ from dreamd.consolidation.proposer import Brief, Proposed
 from dreamd.contracts.report import Conflict, Evidence
 
 # Raise it when a rule or a cue word changes, so that settled stores are looked at again.
-_RULES = 2
+_RULES = 3
 
 _OUTDATED = "A later entry contradicts this one."
 _UNSETTLED = "These entries disagree, and nothing shows which of them holds."

@@ -26,6 +26,19 @@ def roles_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
         or _source_differs(one, other)
         or _source_differs(other, one)
         or (_grammar(one) == _grammar(other) and swapped(one, other))
+        or _object_comes_first(one, other)
+        or _object_comes_first(other, one)
+    )
+
+
+def _object_comes_first(one: Sequence[Term], other: Sequence[Term]) -> bool:
+    """Whether one is "Ana pays Ben", and the other puts Ben before Ana with no word to say who pays."""
+    there = _positions(other)
+    return not _grammar(other) and any(
+        there[thing.key] < there[subject.key]
+        for subject, verb, thing in zip(one, one[1:], one[2:], strict=False)
+        if verb.kind == "word" and verb.text.endswith("s") and {subject.key, thing.key} <= there.keys()
+        if {subject.kind, thing.kind} <= {"word", "name"}
     )
 
 
