@@ -4,12 +4,15 @@ from tests.bad_input.routes import furnish, routes, valid_body
 from tests.harness.workspace import store_input
 
 
-async def test_no_route_ignores_a_parameter_that_it_does_not_know(workspace):
+async def test_an_unknown_parameter_is_refused_where_ignoring_it_could_do_harm(workspace):
     things = await furnish(workspace)
 
     for route in routes():
         path, body = route.template.format(**things), valid_body(route, things)
-        assert (await workspace.refused(400, route.method, path, body, dryrun="true"))["param"] == "dryrun"
+        if route.method != "GET" or path in ("/dreams", "/sessions"):
+            error = await workspace.refused(400, route.method, path, body, dryrun="true")
+            assert error["param"] == "dryrun"
+    assert await workspace.get("/memory_stores", order="desc") == await workspace.get("/memory_stores")
 
 
 async def test_param_is_the_path_to_the_field_as_it_was_sent(workspace):

@@ -5,7 +5,6 @@ import os
 import pytest
 
 from dreamd.cli.failures import CommandError
-from dreamd.cli.folders import dreaming, records
 from tests.folders.disk import all_text, fill, snapshot
 from tests.harness.samples import NEW_FACT, NEW_FACT_WORD, REPEATED_FACT, SMALL_TALK, UNTIDY
 from tests.harness.workspace import output_of
@@ -112,22 +111,6 @@ async def test_what_the_service_lost_is_made_again(person, log, workspace, lost)
     log.write_text(claude_log(NEW_FACT, OTHER_FACT))
     await person.dream(log, apply=True)
     assert [all_text(person.memory).count(word) for word in (NEW_FACT_WORD, "Ines")] == [1, 1]
-
-
-async def test_stores_that_no_apply_or_restore_can_reach_are_deleted(person, log, workspace, monkeypatch):
-    monkeypatch.setattr(records, "KEPT", 1)
-    monkeypatch.setattr(dreaming, "SPARE_STORES", 2)
-    applied = await person.dream(log, apply=True)
-    _, archived, latest = [output_of((await person.dream())["dream"]) for _ in range(3)]
-    await workspace.post(f"/memory_stores/{archived}/archive")
-
-    again = await person.dream(log)
-
-    kept = {applied["report"]["input_memory_store_id"], output_of(applied["dream"]), archived, latest}
-    assert {it["id"] for it in await workspace.listed("/memory_stores")} == {*kept, output_of(again["dream"])}
-    assert messages_read(again) == 0
-    person.restore()
-    assert ops(await person.dream(log)) == ["add", "merge"]
 
 
 async def test_more_sessions_than_a_dream_can_name_are_all_read(person):

@@ -87,8 +87,8 @@ class _GuardedRoute(APIRoute):
             scope = unchecked.scope
             scope["workspace"] = await _authenticate(unchecked)
             for name in unchecked.query_params:
-                # Ignored, a misspelt `dry_run` would revert, and a misspelt filter would list everything.
-                if name not in known:
+                # Ignored, a misspelt `dry_run` would revert.
+                if name not in known and unchecked.method != "GET":
                     raise Refused(invalid_field([name], "is no parameter of this route"))
                 if len(unchecked.query_params.getlist(name)) > 1:
                     raise Refused(invalid_field([name], "must not be repeated"))

@@ -2,7 +2,7 @@
 
 from typing import Generic, Literal, Self, TypeVar
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from dreamd.contracts import limits
 from dreamd.contracts.dreams import Status
@@ -33,6 +33,8 @@ class PageQuery(BaseModel):
 
 
 class DreamQuery(PageQuery):
+    model_config = ConfigDict(extra="forbid")
+
     include_archived: Literal["true", "false"] = "false"
     status: Status | None = None
     identity_id: CallerId | None = None

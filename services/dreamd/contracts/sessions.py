@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from dreamd.contracts import limits
 from dreamd.contracts.fields import CallerId, Incoming, Metadata, Moment, Outgoing, Timestamp, scrub
@@ -96,6 +96,9 @@ class Session(Outgoing):
 
 
 class SessionQuery(PageQuery):
+    # Ignored, a misspelt owner would list everybody's sessions.
+    model_config = ConfigDict(extra="forbid")
+
     identity_id: CallerId | None = None
     template_id: CallerId | None = None
     memory_store_id: CallerId | None = None

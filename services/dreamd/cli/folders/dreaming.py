@@ -16,8 +16,6 @@ from dreamd.contracts.dreams import Dream, Tier
 from dreamd.contracts.stores import Store
 
 _CANCEL_SECONDS = 10
-# A deletion drops the models' cached results for the whole folder, so it must not come with every run.
-SPARE_STORES = 20
 
 
 async def sync_store(client: Client, records: Records, folder: Folder) -> Standing:
@@ -63,20 +61,6 @@ async def withdraw_sessions(client: Client, records: Records, keep: Collection[s
     sessions = records.record.sessions
     for name in [name for name, sent in sessions.items() if sent.session_id not in keep]:
         await client.sessions.delete(sessions.pop(name).session_id)
-    records.save()
-
-
-async def delete_spare_stores(client: Client, records: Records) -> None:
-    if len(spare := records.spare_outputs()) < SPARE_STORES:
-        return
-    for dream_id, store_id in spare.items():
-        try:
-            await client.stores.delete(store_id)
-        except RefusedError as refusal:
-            # A conflict means that somebody archived or mounted it, and so wants it.
-            if refusal.type not in ("not_found_error", "conflict_error"):
-                raise
-        del records.record.outputs[dream_id]
     records.save()
 
 

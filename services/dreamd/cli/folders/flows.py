@@ -47,14 +47,11 @@ async def dream(data: Path, directory: Path, options: DreamOptions) -> None:
             standing = await dreaming.sync_store(client, records, folder)
             imports = await dreaming.sync_sessions(client, records, standing, options.sessions)
             imports.print_warnings()
-            await dreaming.delete_spare_stores(client, records)
             ended = await dreaming.run_dream(client, standing.store_id, options.model, options.instructions)
             if ended.error and ended.error.type == "no_output":
                 # Such a dream marks its sessions read in the folder's own store, though nothing was applied.
                 await dreaming.withdraw_sessions(client, records, keep=standing.read)
             require_completed(ended)
-            records.record.outputs[ended.id] = ended.outputs[0].memory_store_id
-            records.save()
             report = await client.dreams.report(ended.id)
         preview = Preview(
             dream_id=ended.id,

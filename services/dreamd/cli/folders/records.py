@@ -63,8 +63,6 @@ class Record(BaseModel):
     sessions: dict[str, Sent] = {}
     # Oldest first.
     applied: list[Applied] = []
-    # The stores that its dreams made and that are not deleted yet, by dream.
-    outputs: dict[str, str] = {}
 
     @property
     def interrupted(self) -> Applied | None:
@@ -103,17 +101,6 @@ class Records:
 
     def preview(self, dream_id: str) -> Preview:
         return _load(Preview, self._home / "previews" / f"{dream_id}.json")
-
-    def spare_outputs(self) -> dict[str, str]:
-        """Those that neither an apply nor a restore can lead to any more."""
-        standings = [self.record.standing, *(applied.previous for applied in self.record.applied)]
-        needed = {store_id for it in standings if it for store_id in (it.store_id, it.owner_id)}
-        previews = {file.stem for file in (self._home / "previews").iterdir()}
-        return {
-            dream_id: store_id
-            for dream_id, store_id in self.record.outputs.items()
-            if dream_id not in previews and store_id not in needed
-        }
 
     def save_preview(self, preview: Preview) -> None:
         previews = self._home / "previews"
