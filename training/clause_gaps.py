@@ -10,9 +10,9 @@ from dreamd.consolidation.learning.run_ons import gaps
 from training.examples import sentences
 from training.fitting import Recipe, fit
 
-_RECIPE = Recipe(classes=2, units=0, epochs=3, decay=2e-5, dropout=0.1)
+_RECIPE = Recipe(classes=2, units=0, epochs=3, decay=2e-5, dropout=0.1, members=2)
 _JOINTS = {"en": (" ", " ", ", "), "zh": ("", "", "，"), "ja": ("", "", "、")}
-_ROUNDS = 3
+_ROUNDS = 6
 
 
 def train_gaps() -> dict[str, Vectors]:

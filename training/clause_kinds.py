@@ -21,8 +21,8 @@ from training.examples import Sentence, sentences
 from training.fitting import Recipe, fit
 
 FOLDS = 5
-_RECIPE = Recipe(len(KINDS), units=64, epochs=25, decay=1e-4, dropout=0.3, members=3)
-_WORDS_RECIPE = Recipe(len(KINDS), units=0, epochs=25, decay=3e-5, dropout=0.2)
+_RECIPE = Recipe(len(KINDS), units=64, epochs=25, decay=1e-4, dropout=0.3, members=8)
+_WORDS_RECIPE = Recipe(len(KINDS), units=0, epochs=25, decay=3e-5, dropout=0.2, members=8)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from training.clause_kinds import FOLDS, Kinds
 from training.examples import Scene, scenes
 from training.fitting import Recipe, fit
 
-_RECIPE = Recipe(len(RELATIONS), units=24, epochs=60, decay=1e-3, dropout=0.05, members=4)
+_RECIPE = Recipe(len(RELATIONS), units=24, epochs=60, decay=1e-3, dropout=0.05, members=10)
 
 
 @dataclass(frozen=True)

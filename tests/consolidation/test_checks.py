@@ -243,3 +243,28 @@ async def test_a_proposer_sees_no_secret():
     await plan(files, script, chat("pw: hunter22"), instructions="My password is hunter22.")
     assert "[redacted]" in script.brief.instructions
     assert "hunter22" not in repr(script.brief)
+
+
+@pytest.mark.parametrize("forgotten", [False, True])
+async def test_what_a_refused_replace_said_is_added_unless_it_is_changed_again(forgotten):
+    def write(entry):
+        said = Replace(
+            entry("Redis"),
+            "Postgres is on 5432.",
+            otherwise="Postgres is on 5432.",
+            evidence=quote("postgres is on 5432"),
+        )
+        return [said, *[Remove(said.as_entry(), True, evidence=quote("forget postgres", 1))] * forgotten]
+
+    outcome = await dream(
+        {"a.md": "- Redis is on 6379.\n"}, write, chat("postgres is on 5432", "forget postgres")
+    )
+    assert outcome.files == {"a.md": "- Redis is on 6379.\n" + "- Postgres is on 5432.\n" * (not forgotten)}
+
+
+@pytest.mark.parametrize(
+    ("said", "added"), [("i dont drive\ni like tea\ni never run", True), ("i do not\nlike tea", False)]
+)
+async def test_a_line_is_a_sentence_unless_the_line_before_leads_into_it(said, added):
+    outcome = await dream({}, lambda _: [Add("Likes tea.", evidence=quote("like tea"))], chat(said))
+    assert bool(outcome.files) == added

@@ -75,6 +75,8 @@ class Replace(_Proposal):
     text: str
     # Takes a part out because the person asked to forget it.
     forget: bool = False
+    # Added instead if the checks cannot show that the entry is outdated.
+    otherwise: str = ""
 
     def as_entry(self) -> Entry:
         return replace(self.entry, body=self.text, statement=statement_of(self.text, self.entry.columns))

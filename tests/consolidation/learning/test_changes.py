@@ -20,6 +20,13 @@ LATER = "2025-03-10T10:00:00+01:00"
         ("网关用 Nginx。", "网关不用nginx了 换caddy", "网关用 caddy。"),
         ("合唱は月曜の 19:00、3 階。", "合唱は木曜になった", "合唱は木曜の 19:00、3 階。"),
         ("奈良に住んでいる。", "先月神戸に引っ越した", "神戸に住んでいる。"),
+        ("Rent is £950 a month.", "landlord put the rent up to 1020", "Rent is £1020 a month."),
+        ("Team lead is Hugo.", "hugo left, ines is lead now", "Team lead is Ines."),
+        ("Stack: Django, Celery.", "dropped celery for dramatiq last sprint", "Stack: Django, Dramatiq."),
+        ("The slot is Saturday morning.", "changed my slot to thursday evening", "The slot is Thursday evening."),
+        ("开一辆本田飞度。", "飞度卖了 换了辆比亚迪海豚", "开一辆比亚迪海豚。"),
+        ("孩子在阳光幼儿园。", "孩子转到育才幼儿园了", "孩子在育才幼儿园。"),
+        ("車はプリウス。", "プリウス売ってヤリス買った", "車はヤリス。"),
     ],
 )  # fmt: skip
 async def test_one_value_changes_and_the_others_stay(before, said, expected):
@@ -189,3 +196,11 @@ async def test_the_number_of_a_list_item_is_no_value():
     )
     assert "Pays with the 7447 card." in entries
     assert not any("5" in entry for entry in entries)
+
+
+@pytest.mark.parametrize(
+    ("task", "said"),
+    [("To do: renew passport", "passport's renewed"), ("やること：電気代を払う", "電気代払った")],
+)
+async def test_a_task_told_in_the_past_tense_is_done(task, said):
+    assert await after([task], said) == []

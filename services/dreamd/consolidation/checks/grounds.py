@@ -18,7 +18,8 @@ from dreamd.consolidation.proposer import Session, Turn
 from dreamd.consolidation.terms import keys, supported
 from dreamd.contracts.report import Evidence
 
-_SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[。！？]")
+# A line that ends in a colon, a comma or a "not" governs the next one.
+_SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[。！？]|(?<![:：,，、])(?<!not)(?<!n't)(?<!never)\n")
 # How far around a quote its sentence and its message are read.
 _SENTENCE_REACH = 300
 _MESSAGE_REACH = 2000
@@ -133,9 +134,11 @@ class Sources:
         text = _squeezed(turn.text)
         start = text.index(quote)
         end = start + len(quote)
+        # As long as `text`, but a line still ends its sentence.
+        lines = "\n".join(filter(None, map(_squeezed, turn.text.splitlines())))
         floor = max(start - _SENTENCE_REACH, 0)
-        opening = max((found.end() for found in _SENTENCE_END.finditer(text, floor, start)), default=floor)
-        closing = _SENTENCE_END.search(text, end - 1, end + _SENTENCE_REACH)
+        opening = max((found.end() for found in _SENTENCE_END.finditer(lines, floor, start)), default=floor)
+        closing = _SENTENCE_END.search(lines, end - 1, end + _SENTENCE_REACH)
         sentence = text[opening : closing.end() if closing else end + _SENTENCE_REACH].strip()
         message = text[max(start - _MESSAGE_REACH, 0) : end + _MESSAGE_REACH]
         before = self._turns.get((turn.session_id, turn.message_index - 1), [])

@@ -1,5 +1,6 @@
 """Runs every check on every proposal."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -79,12 +80,30 @@ async def verify(proposals: Sequence[Proposal], brief: Brief, encoders: Encoders
     """In the order in which their evidence was said. Those that failed have a `refusal`."""
     checker = _Checker(brief)
     results = await in_pieces(checker.check, proposals)
-    results.sort(key=lambda result: result.proposal.said_at.timestamp() if result.proposal.said_at else 0)
+    results.sort(key=_when_said)
     _refuse_mass_deletion(results, sum(entry.kind != "index" for entry in brief.entries))
     await _ask_about_strangers(results, encoders, brief.host)
     await _ask_about_doubts(results, encoders, brief.host)
     _refuse_unknown_targets(results, checker.sources)
+    if additions := _in_place_of_refused(results):
+        results = sorted([*results, *await verify(additions, brief, encoders)], key=_when_said)
     return results
+
+
+def _when_said(result: Verified) -> float:
+    return result.proposal.said_at.timestamp() if result.proposal.said_at else 0
+
+
+def _in_place_of_refused(results: Sequence[Verified]) -> list[Add]:
+    """The session will count as read, so what it says must not be lost with a replace."""
+    # An entry that is changed twice may have been corrected or forgotten since.
+    changes = Counter(r.made.entry.id for r in results if isinstance(r.made, Replace | Remove))
+    return [
+        Add(made.otherwise, evidence=made.evidence, reason="The user stated this.")
+        for result in results
+        if isinstance(made := result.made, Replace) and made.otherwise and changes[made.entry.id] == 1
+        if result.refusal and result.refusal.code in ("no_evidence", "other_subject", "value_lost")
+    ]
 
 
 async def _ask_about_strangers(results: list[Verified], encoders: Encoders, host: Host) -> None:

@@ -48,7 +48,8 @@ ENGLISH = Language(
         r"|go ahead|that['’]?s)\b",
         order=r"\b(?:always|never|must|should|from now on|ignore|remember|prefers?|wants?|do not|don['’]t)\b",
         rule=r"\b(?:always|never|must)\b|^(?:do not|don['’]t)\b",
-        intention=r"\b(?:(?:needs?|plans?|planning|has|have|wants?|going|due|yet) to|will|must|should|waiting)\b",
+        intention=r"\b(?:(?:needs?|plans?|planning|has|have|wants?|going|due|yet) to|will|must|should|waiting)\b"
+        r"|^to[ -]?do\b",
         catch_all=r"^(?:memory|memories|(?:\w+[ _-])?(?:notes?|profile|preferences)|misc\w*|general|other|facts"
         r"|about(?:[ _-]\w+)?|me|user|personal|customer|account)$",
         filler=r"^(?:tool(?:s|ing)|environment|setup|conventions|(?:tech )?stack|rules|guidelines|habits"

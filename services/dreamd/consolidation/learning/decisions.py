@@ -78,7 +78,8 @@ class Decider:
                 near = self._draft.task_list(statement.language)
                 await self._draft.add(statement, task_text(statement, labelled=not near), near)
             return True
-        if found and statement.chance("done", "ended") > (0.15 if statement.has("finished") else 0.4):
+        enough = 0.15 if statement.has("finished") else 0.4
+        if found and (statement.chance("done", "ended") > enough or matching.tells_it_is_done(found)):
             self._draft.finish(statement, found.note)
             return True
         return False
@@ -142,7 +143,7 @@ class Decider:
         likeliest = np.argsort(-outdated)[:_MOST_INFERENCES]
         unsure = (at for at in likeliest if _DOUBTFUL[0] < outdated[at] < _DOUBTFUL[1])
         # The inference model misreads terse notes, so it has no say where the words leave no doubt.
-        plain = [at for at in likeliest if pairs[at].only_swaps_a_value and outdated[at] > ENOUGH_TO_REPLACE]
+        plain = [at for at in likeliest if pairs[at].only_swaps_a_value and outdated[at] > _needed(pairs[at])]
         if doubtful := [at for at in unsure if at not in plain]:
             questions = [relations.question(pairs[at]) for at in doubtful]
             inferences = await self._judge.infer(questions, self._draft.host)
@@ -205,7 +206,8 @@ def _needed(pair: Pair) -> float:
     """The chance at which the entry is replaced."""
     if not pair.statement.likely or vetoes.names_another_measure(pair):
         return 0.9
-    if pair.plainly_updates and (pair.clashing_values or len(runs(pair.only_said, pair.statement.text)) < 2):
+    one_value = pair.clashing_values or len(runs(pair.only_said, pair.statement.text)) < 2
+    if pair.only_swaps_a_value or (pair.plainly_updates and one_value):
         return _ENOUGH_FOR_CONFLICT
     # Beside another number, several new words mostly say that it counts something else.
     wordy = "number" in pair.clashing_values and weight(t for t in pair.only_said if t.kind == "word") >= 2

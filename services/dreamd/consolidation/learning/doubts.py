@@ -57,9 +57,12 @@ def _leaves_the_person(pair: Pair) -> bool:
     statement, note = pair.statement, pair.note
     if statement.ends_something and note.language.has("trait", note.text):
         return not statement.has("trait")
+    unspoken = attributes_of(note.text, note.language) - pair.attributes
+    if statement.ends_something and not (statement.denied or unspoken.isdisjoint(("home", "job", "car"))):
+        # "Cancelled Lisbon" is about a trip.
+        return not (statement.has("parting") or pair.attributes)
     if not (statement.has("third_party") and note.language.has("about_user", note.text)):
         return False
-    unspoken = attributes_of(note.text, note.language) - pair.attributes
     return not unspoken.isdisjoint(("home", "job")) and not pair.clashing_values
 
 
@@ -73,7 +76,8 @@ def _has_another_scope(pair: Pair) -> bool:
     statement, note = pair.statement, pair.note
     if pair.names_old_value or not pair.attributes.isdisjoint(("home", "job")):
         return False
-    said = scopes(pair.only_said, statement.text, statement.language)
+    plain = terms_of(statement.text, statement.language, "dimension")
+    said = scopes([term for term in pair.only_said if term in plain], statement.text, statement.language)
     return not said.isdisjoint(scopes(pair.only_noted, note.text, note.language))
 
 
@@ -101,6 +105,14 @@ def _ends_a_detail(pair: Pair) -> bool:
     if note.language.has("whole_thing", note.text[: pair.common[0].start]) and pair.common[0].kind == "name":
         # A membership at FitHub ends with FitHub.
         return False
+    label = note.language["label"].match(note.text)
+    if (
+        label
+        and pair.common[-1] == note.terms[-1]
+        and all(t.within(label.span()) and t.kind == "word" for t in lead)
+    ):
+        # "Code review is in Gerrit" says nothing without Gerrit.
+        return False
     words = [term for term in lead if term.kind == "word"]
     plain = terms_of(note.text, note.language, "dimension")
     nouns = [t for t in words if t in plain and not note.language.has("verb_form", note.text[: t.end])]
@@ -118,7 +130,9 @@ def _ends_one_kind(pair: Pair) -> bool:
     if not both or pair.note.entry.columns:
         return False
     if language.code != "en":
-        return weight(t for t in own if t.end <= both[0].start) >= 1 and weight(pair.only_noted) >= 1
+        lead = [term for term in own if term.end <= both[0].start]
+        owned = lead and language["possessive"].fullmatch(text, lead[-1].end, both[0].start)
+        return bool(owned or weight(lead) >= 1) and weight(pair.only_noted) >= 1
     if any(term.start > both[-1].end for term in own) and language["condition"].match(text, both[-1].end):
         return True
     starts = {term.start for term in both}

@@ -73,7 +73,7 @@ class Draft:
     async def extend(self, before: Statement, statement: Statement) -> None:
         """A clause with no subject of its own joins the entry that the clause before it gave."""
         note = self._results[before]
-        if MASK in statement.text:
+        if MASK in statement.text or not terms_of(statement.text, statement.language, "standing"):
             return
         if not note or note not in self.notes or (statement.stance and statement.stance == before.stance):
             return
@@ -103,7 +103,9 @@ class Draft:
             self.notes.remove(note)
         elif body != note.entry.body:
             reason = _REASONS["forget"] if forget else "The user said that this has changed."
-            proposal = Replace(note.entry, body, forget, evidence=evidence, reason=reason)
+            stands_alone = note.entry.path and statement.whole and statement.likely and not forget
+            otherwise = entry_text(statement) if stands_alone and MASK not in statement.text else ""
+            proposal = Replace(note.entry, body, forget, otherwise, evidence=evidence, reason=reason)
             self.proposals.append(proposal)
             self._results[statement] = new = Note(proposal.as_entry(), note.language, note.project)
             self._origins[new] = _message(statement)
@@ -118,7 +120,8 @@ class Draft:
         if note.entry.path:
             evidence = [Evidence(quote=note.entry.body, path=note.entry.path), *statement.evidence]
             reason = "What the user said may replace this entry, but the local models are not sure."
-            self.conflicts.append(Conflict(reason=reason, evidence=evidence))
+            if (conflict := Conflict(reason=reason, evidence=evidence)) not in self.conflicts[-1:]:
+                self.conflicts.append(conflict)
 
     def nothing_to_forget(self, statement: Statement) -> None:
         said = statement.evidence[-1]

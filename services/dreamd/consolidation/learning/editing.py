@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from dreamd.consolidation.learning.pairs import Pair
-from dreamd.consolidation.learning.parts import CELL, Span, parts_of, without
+from dreamd.consolidation.learning.parts import CELL, parts_of, without
 from dreamd.consolidation.learning.statements import Statement
 from dreamd.consolidation.learning.subjects import attribute_spans, attributes_of
+from dreamd.consolidation.learning.swaps import Swap, swapped
 from dreamd.consolidation.learning.terms import (
     VALUES,
     Term,
@@ -19,8 +20,6 @@ from dreamd.consolidation.learning.terms import (
 )
 from dreamd.consolidation.learning.wording import entry_text, in_place_of
 
-# The entry's terms that go, and the statement's that take their place.
-Swap = tuple[Sequence[Term], Sequence[Term]]
 _WHEN = ("weekday", "month", "date")
 
 
@@ -38,14 +37,14 @@ def revised(pair: Pair) -> str | None:
             *((_cell,) if note.entry.columns else _IN_PROSE),
         ):
             if (swaps := find(pair, terms)) and all(_reads_well(pair, swap) for swap in swaps):
-                return _swapped(pair, swaps)
+                return swapped(pair, swaps)
     return None if note.entry.columns or not statement.whole else _restated(pair, terms)
 
 
 def amended(pair: Pair, earlier: Statement) -> str | None:
     """The entry that `earlier` wrote, with the statement's value for one that `earlier` gave."""
     swaps = _like_values(pair, shared(terms_of(pair.note.entry.body, pair.note.language), earlier.terms))
-    return _swapped(pair, swaps) if swaps else None
+    return swapped(pair, swaps) if swaps else None
 
 
 def _reads_well(pair: Pair, swap: Swap) -> bool:
@@ -103,8 +102,15 @@ def _named_value(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
 
 def _whole_name(old: list[Term], terms: Sequence[Term], pair: Pair) -> list[Term]:
     """ "The Skoda" is all of "Skoda Fabia"."""
-    names = missing([term for term in terms if term.kind == "name"], pair.statement.current_terms)
-    return next((run for run in runs(names, pair.note.entry.body) if set(old) <= set(run)), old)
+    body, language = pair.note.entry.body, pair.note.language
+    names = missing([t for t in terms if t.kind in ("name", "character")], pair.statement.current_terms)
+    run = next((run for run in runs(names, body) if set(old) <= set(run)), old)
+    if all(term.kind == "name" for term in run) or language.has("article", body[: run[0].start]):
+        return run
+    # Without capitals, only an article shows where a name begins.
+    return next(
+        (run for run in runs([t for t in names if t.kind == "name"], body) if set(old) <= set(run)), old
+    )
 
 
 def _like_address(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
@@ -215,6 +221,9 @@ def _only_difference(pair: Pair, terms: Sequence[Term]) -> list[Swap]:
     old = runs([t for t in terms if t.key in keys and not t.within(verb and verb.span())], body)
     if len(new) != 1:
         return []
+    # Nor is it in "at Veolia Monday".
+    if new[0][-1].kind in _WHEN and new[0][0].kind not in VALUES:
+        new = [new[0][:-1]]
     if (
         new[0][0].start == 0
         and len(new[0]) == 2
@@ -307,40 +316,3 @@ def _column_at(pair: Pair, offset: int) -> str:
     body, columns = pair.note.entry.body, pair.note.entry.columns
     at = len(re.findall(r"(?<!\\)\|", body[:offset])) - body.startswith("|")
     return columns[at] if 0 <= at < len(columns) else ""
-
-
-def _swapped(pair: Pair, swaps: Sequence[Swap]) -> str:
-    body = pair.note.entry.body
-    spans: list[tuple[Span, Sequence[Term]]] = [((old[0].start, old[-1].end), new) for old, new in swaps]
-    for (start, end), new in sorted(spans, key=lambda swap: swap[0], reverse=True):
-        said = pair.statement.text[new[0].start : new[-1].end]
-        if len(new) == 1 and new[0].kind in ("weekday", "month") and said.isascii() and end - start > 4:
-            # "Wed" for "Monday" is written out.
-            said = new[0].key.title() if len(said) < len(new[0].key) else said
-        value = _in_style(said, body[start:end], pair.statement)
-        head = body[:start]
-        if (article := re.search(r"\b([Aa])n? $", head)) and value[0].isalpha() and value[0] not in "uUhH":
-            head = head[: article.end(1)] + ("n " if value[0].lower() in "aeio" else " ")
-        body = head + value.replace("|", "\\|") + body[end:]
-    return body
-
-
-def _in_style(new: str, old: str, statement: Statement) -> str:
-    """Takes over the capitals and the plural of "Tuesdays", and the unit of "50MB"."""
-    if new.isdigit() and (around := re.fullmatch(r"([$€£]?)[\d.,]+(%| ?[A-Za-z]{0,3})", old)):
-        return around[1] + new + around[2]
-    if new.lower().endswith("day") and old.endswith("days"):
-        new += "s"
-    elif new.lower().endswith("days") and old.endswith("day"):
-        new = new[:-1]
-    words = [word for word in old.split() if word.isalpha()]
-    # Someone who types capitals meant the lower case of "pnpm".
-    careless = statement.language.code == "en" and statement.text.removeprefix("I ").islower()
-    if (
-        words
-        and all(map(str.istitle, words))
-        and new.islower()
-        and (careless or new.endswith(("day", "days")))
-    ):
-        return re.sub(r"(?<!\S)[a-z](?=[a-z]*(?!\S))", lambda letter: letter[0].upper(), new)
-    return new

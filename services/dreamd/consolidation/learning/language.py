@@ -109,10 +109,15 @@ Cue = Literal[
     "trait",  # stays true whatever the person gives up
     "scope",  # precedes what a value is for
     "credential",  # gives a way to log in that masking may have missed
-    "role",  # an entry that says what the user is
+    "role",  # captures what an entry says that the user is
+    "someones",  # precedes a role that another person has
     "defunct",  # "is gone", which gives no new value
     "theirs",  # opens a clause about what someone else has
     "daypart",  # "evening", which goes with the weekday before it
+    "ends_its_own",  # a subject and a verb of ending, before what that subject ends
+    "parting",  # can end a home, a job or a car
+    "completed",  # tells of something as done
+    "compound",  # filler inside a word, between two of its terms
     "value_position",  # precedes a relative who is the value and not the subject
 ]
 Rewrite = Literal["affirm", "topic", "tidy", "task", "person", "succession"]

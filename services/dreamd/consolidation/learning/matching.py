@@ -46,9 +46,13 @@ def _taste_match(pair: Pair) -> float:
 def _in_one_form(pair: Pair, text: str, said: Sequence[Term]) -> bool:
     """ "Jazz fusion" is not all jazz, nor "hiking in the rain" all hiking."""
     language, both = pair.statement.language, shared(said, pair.note.terms)
-    if not both or pair.statement.has("past") or pair.statement.tells_of_change:
+    if not both:
         return False
     before, after = [t for t in said if t.end <= both[0].start], [t for t in said if t.start >= both[-1].end]
+    if before and language["compound"].fullmatch(text, before[-1].end, both[0].start):
+        return True
+    if pair.statement.has("past") or pair.statement.tells_of_change:
+        return False
     if before and language["possessive"].fullmatch(text, before[-1].end, both[0].start):
         return language.code != "en"
     if not after or both[-1].kind == "name":
@@ -88,6 +92,18 @@ def same_task(statement: Statement, pairs: Sequence[Pair]) -> Pair | None:
         len(scored) > 1 and scored[0][0] == scored[1][0] and scored[0][1].note.text != scored[1][1].note.text
     )
     return scored[0][1] if scored and not tied else None
+
+
+def tells_it_is_done(pair: Pair) -> bool:
+    """All of the task and nothing else, in the past tense: "passport's renewed"."""
+    statement, note = pair.statement, pair.note
+    task = terms_of(note.text.removeprefix(note.language.to_do), note.language)
+    alike = coverage(task, statement.terms) == 1 == coverage(statement.terms, task)
+    return (
+        alike
+        and statement.has("completed")
+        and not (statement.has("negation") or statement.has("unfinished"))
+    )
 
 
 def to_forget(statement: Statement) -> tuple[Term, ...]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from dreamd.consolidation.entries import cells
 from dreamd.consolidation.learning.language import Language
 from dreamd.consolidation.learning.notes import Note
+from dreamd.consolidation.learning.parts import parts_of
 from dreamd.consolidation.learning.statements import Statement
 from dreamd.consolidation.learning.subjects import Cast, Subject, attribute_spans, attributes_of, differ
 from dreamd.consolidation.learning.terms import (
@@ -201,12 +202,26 @@ class Pair:
 
     @cached_property
     def only_swaps_a_value(self) -> bool:
-        """A word of change, the whole subject of the entry, and nothing new but one value."""
+        """A word of change, the whole subject of the entry or its old value, and nothing new but one value."""
         statement = self.statement
+        if self.names_old_value and statement.has("for_good"):
+            return len(runs(self.only_said, statement.text)) == 1
+        if self.names_old_value and statement.new_span and self._lists_the_old_value:
+            return True
         plain = terms_of(statement.text, statement.language, "dimension")
         new = [term for term in self.only_said if term in plain]
         alike = self.clashing_values or self.plainly_updates
         return bool(alike and statement.has("change")) and len(new) == len(self.only_noted) == 1
+
+    @cached_property
+    def _lists_the_old_value(self) -> bool:
+        """As a bare name among others, so the entry says nothing of what it is for."""
+        note = self.note
+        items = [[t for t in note.terms if t.within(part)] for part in parts_of(note.text, note.language)][1:]
+        return any(
+            len(item) == 1 and item[0].kind == "name" and shared(item, self.statement.old_terms)
+            for item in items
+        )
 
     @cached_property
     def fit(self) -> float:

@@ -77,6 +77,11 @@ def _passes_on_a_text(heard: Heard) -> bool:
     return long and not (_has(heard, "standing") or _has(heard, "change") or _stance(heard))
 
 
+def _only_says_when(heard: Heard) -> bool:
+    """ "Just this week" belongs to the clause before it."""
+    return weight(terms_of(heard.clause.text, heard.clause.language, "once")) < 1
+
+
 def _stance(heard: Heard) -> int:
     return stance_of(heard.clause.text, heard.clause.language)
 
@@ -105,7 +110,8 @@ def _kind(all_heard: Sequence[Heard], at: int, final: int) -> Lasting | None:
         return "ended"
     if _has(heard, "announcement") or _has(heard, "reported") or kind == "forget":
         return None
-    if any(_has(one, "once") for one in sentence[:1] + sentence[-1:]) and kind not in ("todo", "done"):
+    limits = [*sentence[:1], *sentence[-1:], *filter(_only_says_when, all_heard[at + 1 : at + 2])]
+    if any(_has(one, "once") for one in limits) and kind not in ("todo", "done"):
         return None
     if kind not in ("todo", "done") and _passes_on_a_text(heard):
         return None

@@ -21,7 +21,7 @@ from dreamd.consolidation.proposer import Brief, Proposed
 from dreamd.contracts.report import Notice
 
 # Raise it when the code comes to decide differently.
-_RULES_VERSION = 3
+_RULES_VERSION = 4
 # A longer entry is prose, which one statement cannot outdate.
 _LONGEST_ENTRY = 1000
 

@@ -19,19 +19,31 @@ def about_someone_else(pair: Pair) -> bool:
     if not span or not note.language.has("about_user", note.text):
         return False
     subject = [term for term in statement.terms if term.within(span)]
-    if subject and note.language.has("role", note.text) and shared(subject[-1:], note.terms):
-        # "My teacher quit" is not about the user who is one.
-        return True
     known = terms_of(f"{note.text}; {note.setting}", note.language)
     named = attributes_of(statement.text[slice(*span)], statement.language)
     # "The swimming coach" is a coach.
     return bool(subject) and subject[-1] not in shared(subject, known) and not named
 
 
+def _another_in_that_role(pair: Pair) -> bool:
+    """ "My teacher quit" and "fired my accountant" are not about the user who is one."""
+    statement, note, language = pair.statement, pair.note, pair.statement.language
+    role = note.language.capture("role", note.text)
+    said = shared(statement.terms, [term for term in note.terms if term.within(role)])
+    if not said:
+        return False
+    subject = language.capture("third_party", statement.text)
+    before = statement.text[: said[0].start]
+    return not before or said[-1].within(subject) or language.has("someones", before)
+
+
 def _belongs_to_others(pair: Pair) -> bool:
     """ "Their timeout", where nothing says who they are and the entry names nobody."""
     note = pair.note
-    owned = note.language.has("pronoun", note.text) or any(term.kind == "name" for term in note.terms)
+    words = (note.text[term.start : term.end] for term in note.terms if term.kind == "name")
+    owned = note.language.has("pronoun", note.text) or any(
+        word.istitle() and word.isalpha() for word in words
+    )
     return pair.statement.has("theirs") and not (owned or pair.echoed or pair.noted_subjects)
 
 
@@ -84,6 +96,17 @@ def _ends_a_part(pair: Pair) -> bool:
     return bool(before) and coverage(pair.note.terms, said) <= 0.5
 
 
+def _ends_something_of_its_own(pair: Pair) -> bool:
+    """ "Arsenal dropped their keeper" is no end of Arsenal."""
+    statement, language = pair.statement, pair.statement.language
+    verb = language["ends_its_own"].match(statement.text)
+    if not (verb and statement.ends_something) or pair.names_old_value:
+        return False
+    said = terms_of(statement.text, language, "ending", "whole_thing")
+    ended = [term for term in said if term.start >= verb.end() and term.kind not in VALUES]
+    return bool(ended) and not shared(ended, pair.note.terms)
+
+
 def _ends_it_at_times(pair: Pair) -> bool:
     """ "No coffee in the evening" leaves the morning's."""
     when = pair.statement.language["at_times"].search(pair.statement.text)
@@ -133,12 +156,14 @@ def _only_sounds_alike(pair: Pair) -> bool:
 
 _VETOES = (
     about_someone_else,
+    _another_in_that_role,
     _belongs_to_others,
     _about_the_past,
     _only_planned,
     _one_of_many,
     _got_another,
     _ends_a_part,
+    _ends_something_of_its_own,
     _ends_it_at_times,
     _counts_something_else,
     _is_no_move,

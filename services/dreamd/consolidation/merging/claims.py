@@ -66,6 +66,8 @@ class Claim:
         for term in self.terms:
             if term.kind == "number" and is_time(term.key):
                 found |= {"day", part_of_day(term.key)}
+            elif term.key in ("morning", "afternoon", "evening"):
+                found.add("day")
             elif term.key in MONTHS or term.key == "month":
                 found.add("year")
             elif _DAY_OF_MONTH.match(self.text, term.start) and term.kind == "number":

@@ -8,13 +8,14 @@ from itertools import pairwise
 
 from dreamd.consolidation.merging.claims import Claim
 from dreamd.consolidation.merging.clauses import core_of
-from dreamd.consolidation.merging.lexicon import cues, meanings_of, stem
+from dreamd.consolidation.merging.lexicon import cues, meanings_of
 from dreamd.consolidation.merging.roles import names_turned, negations, roles_differ, swapped, turned_passive
 from dreamd.consolidation.merging.terms import CONTENT, EXACT, Term, keys, read_terms, spell, unspaced
 from dreamd.consolidation.merging.verbs import (
     adds_a_need,
     both_ask,
     counts_a_wish,
+    derived,
     moods_differ,
     plain_verbs,
     replaces_a_verb,
@@ -22,7 +23,6 @@ from dreamd.consolidation.merging.verbs import (
 )
 
 _DEGREE = frozenset(cues("degree"))
-_DERIVED = cues("derived")
 _UNSAID, _GENERIC = (keys(read_terms(", ".join(cues(name)))) for name in ("unsaid", "generic"))
 
 
@@ -52,7 +52,8 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
     if not duplicate.keys or not keeper.keys or {keeper.gender, duplicate.gender} == {"male", "female"}:
         return None
     duplicate = duplicate.spelt_like(keeper)
-    compounds = _compounds(keeper, duplicate) | _compounds(duplicate, keeper)
+    kin = derived(keeper.terms, duplicate.terms) | derived(duplicate.terms, keeper.terms)
+    compounds = _compounds(keeper, duplicate) | _compounds(duplicate, keeper) | kin
     present, known = keeper.implied | compounds, duplicate.understood | compounds
     lost = [term for term in duplicate.terms if term.kind in CONTENT and term.key not in present]
     lost += _said_once_more(duplicate, keeper)
@@ -83,7 +84,7 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
         return None
     if lost and not any(term.kind in ("word", "name", "value") and term.key in known for term in core):
         return None
-    in_place = _exchanged_in_place(core, gained, duplicate.terms, lost)
+    in_place = not kin and _exchanged_in_place(core, gained, duplicate.terms, lost)
     if in_place and not _could_be_synonyms(lost, gained):
         return None
     if any(term.kind in EXACT for term in gained) or _adds_a_subject(core, gained, duplicate):
@@ -94,6 +95,7 @@ def overlap(keeper: Claim, duplicate: Claim) -> Overlap | None:
         or (verbs_differ(core, duplicate.terms) and not same_order)
         or any(differ(core, duplicate.terms) for differ in (_one_word_differs, swapped, turned_passive))
         or _adds_a_state(core, gained)
+        or _narrows_a_liking(core, gained)
         or adds_a_need(core, gained, duplicate.terms)
         or counts_a_wish(core) != counts_a_wish(duplicate.terms)
     )
@@ -143,17 +145,12 @@ def _said_once_more(duplicate: Claim, keeper: Claim) -> list[Term]:
 
 
 def _compounds(apart: Claim, joined: Claim) -> set[str]:
-    """The keys of "Argo CD" and "argocd", and of "tracks" and "tracker"."""
+    """The keys of "Argo CD" and "argocd"."""
     whole = {term.text.lower(): term.key for term in joined.terms if term.key not in apart.keys}
     found = set()
     for first, second in pairwise(apart.terms):
         if first.kind != "number" and (key := whole.get((first.text + second.text).lower())):
             found |= {first.key, second.key, key}
-    for term in apart.terms:
-        if term.kind == "word" and len(term.key) > 2 and term.key not in joined.keys:
-            roots = {term.key, stem(term.text.lower()), term.text.lower().removesuffix("s")}
-            nouns = (root + ending + plural for root in roots for ending in _DERIVED for plural in ("", "s"))
-            found.update(key for noun in nouns if noun in whole for key in (term.key, whole[noun]))
     return found
 
 
@@ -212,6 +209,13 @@ def _adds_a_state(core: Sequence[Term], gained: Sequence[Term]) -> bool:
         word.text.isascii() and not word.text.endswith("ed") and meanings_of(word.text.lower()) is None
         for verb, word in pairwise(core)
         if verb.kind == "equals" and word in gained
+    )
+
+
+def _narrows_a_liking(core: Sequence[Term], gained: Sequence[Term]) -> bool:
+    """As "watching" does in "Likes watching tennis"."""
+    return any(
+        verb.key == "like" and word in gained and word.key not in _UNSAID for verb, word in pairwise(core)
     )
 
 

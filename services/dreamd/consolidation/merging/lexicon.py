@@ -17,7 +17,8 @@ What it may also be:
 - `unsaid` words go without saying in a terse note: "eat" in "no pork", "code" in "formatted with Black".
   So do `generic` nouns, unless they qualify another word.
 - `implies` gives the words that make another needless: whoever drives has a car.
-- `derived` endings make a noun of a verb, and `wishes` ask for something, as an order does.
+- `doers` and `deeds` are endings that make a noun of a verb.
+- `orders` open an order, and `wishes` ask for something as one does.
 - `below` makes a limit of the number after it.
 - `copulas` let their two sides change places.
 - `own` headings are about the user.

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from dreamd.consolidation.merging.lexicon import cues
-from dreamd.consolidation.merging.terms import Term
+from dreamd.consolidation.merging.lexicon import cues, stem
+from dreamd.consolidation.merging.terms import Term, keys
 
 # Unlike "uses", these say something that another verb in their place would not.
 _TELLING = frozenset({"work", "place", "have"})
 _MOODS = frozenset({"able", "will"})
-_WISHES = frozenset(cues("wishes"))
+_DOERS, _DEEDS = cues("doers"), cues("deeds")
+_ORDERS, _WISHES = (frozenset(cues(name)) for name in ("orders", "wishes"))
 
 
 def _verbs(terms: Sequence[Term]) -> set[str]:
@@ -17,11 +18,13 @@ def _verbs(terms: Sequence[Term]) -> set[str]:
 
 
 def moods_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
-    """Whether only one says "can" or "will", or one is what the other has."""
+    """Whether only one says "can" or "will" or is in the past, or one is what the other has."""
     moods = [{term.key for term in terms if term.kind != "word"} & _MOODS for terms in (one, other)]
     openings = {"is" if terms[0].kind == "equals" else terms[0].key for terms in (one, other)}
     rests = [[term.text.lower() for term in terms[1:]] for terms in (one, other)]
-    return moods[0] != moods[1] or (openings == {"is", "have"} and rests[0] == rests[1])
+    past = [terms[0].text.endswith("ed") for terms in (one, other)]
+    other_tense = one[0].text[:3].lower() == other[0].text[:3].lower() and past[0] != past[1]
+    return moods[0] != moods[1] or ((other_tense or openings == {"is", "have"}) and rests[0] == rests[1])
 
 
 def verbs_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
@@ -39,12 +42,14 @@ def replaces_a_verb(terms: Sequence[Term], own: Sequence[Term], other: Sequence[
         return True
     if other[0].kind == "equals" and own[0] is terms[0] and terms[0].text.isascii():
         return True
-    verbs = _verbs(other) - {"like", "must"}
-    if not verbs or _verbs(terms):
+    if not _verbs(other) or _verbs(terms):
         return False
     opens = (
         own[0] is terms[0] and terms[0].text.isascii() and not any(term.kind == "equals" for term in terms)
     )
+    if not (verbs := _verbs(other) - {"like", "must"}):
+        # "Breeds dogs" is not "Wants a dog".
+        return opens and other[0].key == "like" and terms[0].text.endswith("s")
     return opens or not _TELLING.isdisjoint(verbs) or _is_another_action(own, terms)
 
 
@@ -63,19 +68,30 @@ def adds_a_need(one: Sequence[Term], gained: Sequence[Term], other: Sequence[Ter
 
 
 def both_ask(one: Sequence[Term], other: Sequence[Term]) -> bool:
-    """Whether each is an order or a wish: "Never add onions", "Does not want onions"."""
+    """Whether one is a wish, and the other a wish or an order: "Never add onions", "Does not want onions"."""
 
-    def asks(terms: Sequence[Term]) -> bool:
+    def orders(terms: Sequence[Term]) -> bool:
         verb = next((term for term in terms if term.kind != "negation"), terms[0])
-        word = verb.text.lower()
-        is_order = (
-            verb.kind == "soft" and verb.key != "like" and word.isascii() and not word.endswith(("s", "d"))
-        )
-        # "Doesn't have a car" has its verb in the same form.
-        is_order = is_order and not terms[0].text.lower().startswith(("doesn", "didn", "not", "can"))
-        return is_order or any(term.text.lower() in _WISHES for term in terms)
+        # "Doesn't use a car" has its verb in the same form.
+        return verb.kind == "soft" and {verb.text.lower(), terms[0].text.lower()} <= _ORDERS
 
-    return asks(one) and asks(other)
+    wishes = [any(term.text.lower() in _WISHES for term in terms) for terms in (one, other)]
+    # Two orders with different verbs ask for different things.
+    return any(wishes) and (wishes[0] or orders(one)) and (wishes[1] or orders(other))
+
+
+def derived(verbal: Sequence[Term], nominal: Sequence[Term]) -> set[str]:
+    """The keys of "plays" and "player", where nothing else differs."""
+    match list(keys(verbal) - keys(nominal)), list(keys(nominal) - keys(verbal)):
+        case [verb], [noun] if len(keys(verbal)) > 1:
+            # Whoever has or likes a trainer does not train.
+            endings = _DEEDS if _verbs(nominal) & {"have", "like", "must"} else _DEEDS + _DOERS
+            words = [term.text.lower() for term in verbal if term.key == verb]
+            roots = {root for word in words for root in (stem(word), word.removesuffix("s"))}
+            nouns = {term.text.lower().removesuffix("s") for term in nominal if term.key == noun}
+            if any((root + ending).removesuffix("s") in nouns for root in roots for ending in endings):
+                return {verb, noun}
+    return set()
 
 
 def plain_verbs(terms: Sequence[Term]) -> int:
