@@ -148,6 +148,8 @@ class Endless(io.RawIOBase):
         (b'[{"a":', b"[", "nested too deeply"),
         (b"", b"[", "more than 100,000 characters"),
         (b'[{"role": "user", "content": "a"}', b", ", "more than 100,000 characters"),
+        (b'[{"role": "user", "content": "a"}', b"[]", "more than 100,000 characters"),
+        (b'[{"role": "user", "content": "a"}', b", 1", "more than 100,000 characters"),
         (b"", b"prose\n", "not a known"),
         (b"", b'{"level": "info"}\n', "not a known"),
     ],

@@ -76,7 +76,7 @@ class _Document:
     def __init__(self, text: IO[str], damage: Damage) -> None:
         self._text, self._damage = text, damage
         self._held, self._at, self._line = "", 0, 1
-        # What was read past the last item. The gap before an item counts towards its limit.
+        # What was read past the last object. Gaps and stray values count towards the next one's limit.
         self._since_item = 0
 
     def rows(self) -> Iterator[Row]:
@@ -96,7 +96,8 @@ class _Document:
             else:
                 yield Row(line, value, lists if in_list else 0)
             self._move_to(end)
-            self._since_item = len(self._held) - end
+            if isinstance(value, dict):
+                self._since_item = len(self._held) - end
         if in_list:
             self._damage.note(self._line, "the file is cut short")
 
