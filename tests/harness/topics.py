@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 
+from dreamd.kafka.consumer import close_consumer
 from tests.harness.published_schemas import check_message
 from tests.harness.waiting import eventually
 
@@ -53,7 +54,7 @@ class Topics:
             self._reader.cancel()
             with suppress(asyncio.CancelledError):
                 await self._reader
-            await self._consumer.stop()
+            await close_consumer(self._consumer)
             await self._producer.stop()
 
     def _checked(self, topic):

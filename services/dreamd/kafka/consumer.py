@@ -47,7 +47,7 @@ async def consume(settings: Settings, service: str, topic: Topic, handle: Handle
                 await consumer.start()
             await _poll(consumer, service, handle)
         finally:
-            await _close(consumer)
+            await close_consumer(consumer)
 
     read_batches_safely()
     await forever(service, until_failure)
@@ -90,7 +90,7 @@ async def _is_behind(consumer: AIOKafkaConsumer) -> bool:
     return False
 
 
-async def _close(consumer: AIOKafkaConsumer) -> None:
+async def close_consumer(consumer: AIOKafkaConsumer) -> None:
     """Leave the group if the broker answers, so that the others take over at once."""
     if await try_to_close(consumer.stop(), 3):
         return

@@ -1,8 +1,7 @@
 """Reading and moving a consumer group's offsets from outside the group."""
 
-import asyncio
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
@@ -10,7 +9,7 @@ from aiokafka.errors import for_code
 
 from dreamd.contracts.messages import Topic, topic_name
 from dreamd.kafka.connection import client_options, deadline
-from dreamd.kafka.consumer import group_name
+from dreamd.kafka.consumer import close_consumer, group_name
 from dreamd.kafka.topics import admin_client
 from dreamd.runtime.loops import Outage
 from dreamd.runtime.settings import Settings
@@ -50,8 +49,7 @@ async def reader(
         consumer.assign(list(partitions))
         yield consumer
     finally:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(consumer.stop(), 3)
+        await close_consumer(consumer)
 
 
 async def standing(settings: Settings, service: str, topic: Topic) -> Standing:
