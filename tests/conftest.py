@@ -6,9 +6,19 @@ Imports stand inside the fixtures, so that a test of a pure function loads none 
 import os
 from contextlib import AsyncExitStack
 
+import hypothesis
 import pytest
 
 pytest.register_assert_rewrite("tests.harness")
+
+# The same examples each time, so that a failure is the change's doing. `make fuzz` draws new ones.
+hypothesis.settings.register_profile(
+    "dreamd",
+    derandomize="DREAMD_TEST_EXAMPLES" not in os.environ,
+    deadline=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("dreamd")
 
 
 async def _open(exits, context):
