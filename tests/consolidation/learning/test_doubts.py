@@ -47,6 +47,10 @@ from tests.consolidation.scripted import chat
         pytest.param("Takes the 42 bus.", "the 17 bus is gone now", id="an end gives no value"),
         pytest.param("Works at the hospital.", "out of the hospital now", id="no way to leave a job"),
         pytest.param("Choir is on Wednesdays.", "choir is thursday just this week", id="a limit at the end"),
+        pytest.param("喜欢吃鱼。", "不爱吃鱼皮", id="zh a part of what is liked"),
+        pytest.param("魚が好き。", "魚の皮は苦手", id="ja a part of what is liked"),
+        pytest.param("Drinks coffee.", "no coffee for me thanks", id="an offer is declined"),
+        pytest.param("Uses Make for builds.", "no more builds on fridays", id="an end on one weekday"),
     ],
 )  # fmt: skip
 async def test_a_statement_that_covers_less_than_the_entry_leaves_it(entry, said):

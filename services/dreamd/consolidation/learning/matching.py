@@ -45,7 +45,7 @@ def _taste_match(pair: Pair) -> float:
 
 def _in_one_form(pair: Pair, text: str, said: Sequence[Term]) -> bool:
     """ "Jazz fusion" is not all jazz, nor "hiking in the rain" all hiking."""
-    language, both = pair.statement.language, shared(said, pair.note.terms)
+    language, both = pair.statement.language, shared(said, liked_in(pair.note))
     if not both:
         return False
     before, after = [t for t in said if t.end <= both[0].start], [t for t in said if t.start >= both[-1].end]
@@ -57,8 +57,9 @@ def _in_one_form(pair: Pair, text: str, said: Sequence[Term]) -> bool:
         return language.code != "en"
     if not after or both[-1].kind == "name":
         return False
-    return not text[both[-1].end : after[0].start].strip() or bool(
-        language["condition"].match(text, both[-1].end)
+    between = text[both[-1].end : after[0].start].strip()
+    return not between or bool(
+        language["condition"].match(text, both[-1].end) or language["possessive"].fullmatch(between)
     )
 
 

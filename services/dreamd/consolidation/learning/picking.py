@@ -79,7 +79,7 @@ def _passes_on_a_text(heard: Heard) -> bool:
 
 def _only_says_when(heard: Heard) -> bool:
     """ "Just this week" belongs to the clause before it."""
-    return weight(terms_of(heard.clause.text, heard.clause.language, "once")) < 1
+    return _has(heard, "once") and weight(terms_of(heard.clause.text, heard.clause.language, "once")) < 1
 
 
 def _stance(heard: Heard) -> int:

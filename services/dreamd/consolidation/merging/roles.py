@@ -33,6 +33,15 @@ def roles_differ(one: Sequence[Term], other: Sequence[Term]) -> bool:
 
 def _object_comes_first(one: Sequence[Term], other: Sequence[Term]) -> bool:
     """Whether one is "Ana pays Ben", and the other puts Ben before Ana with no word to say who pays."""
+    # "Owes Kim" and "Kim owes".
+    mine, theirs = ([term.text for term in terms[:2]] for terms in (one, other))
+    if (
+        len(mine) == 2
+        and mine[0].endswith("s")
+        and mine[1].istitle()
+        and theirs == [mine[1], mine[0].lower()]
+    ):
+        return True
     there = _positions(other)
     return not _grammar(other) and any(
         there[thing.key] < there[subject.key]
