@@ -42,7 +42,15 @@ def test_other_roles_are_never_the_person(role):
     assert spoken("I like tea.", role) == []
 
 
-@pytest.mark.parametrize("content", [None, "", "# AGENTS.md instructions for /srv\n\nAlways use yarn."])
+@pytest.mark.parametrize(
+    "content",
+    [
+        None,
+        "",
+        "# AGENTS.md instructions for /srv\n\nAlways use yarn.",
+        "This is a continuation summary from a previous session. The user was fixing a parser.",
+    ],
+)
 def test_a_message_may_hold_nothing_of_the_persons(content):
     assert spoken(content) == []
 

@@ -34,6 +34,8 @@ _OPENING = re.compile(
 )
 _WHOLLY_INJECTED = re.compile(
     r"\s*(?:# (?:AGENTS|CLAUDE)\.md\b|Contents of \S+\.md\b|This session is being continued from"
+    r"|This is a [\w ]{0,30}summary (?:of|from) (?:a|the|our) (?:previous|earlier) "
+    r"(?:context|conversation|session)"
     r"|Caveat: The messages below|\[Request interrupted|Base directory for this skill|Stop hook feedback)"
 )
 # A label's text runs to the next blank line that no list follows.
