@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack
 
 import hypothesis
 import pytest
+import structlog
 
 pytest.register_assert_rewrite("tests.harness")
 
@@ -19,6 +20,10 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("dreamd")
+
+# The default renderer inspects every frame's locals, native objects included, which is slow and unsafe.
+_renderer = structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback)
+structlog.configure(processors=[*structlog.get_config()["processors"][:-1], _renderer])
 
 
 async def _open(exits, context):

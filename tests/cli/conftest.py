@@ -7,6 +7,7 @@ import sys
 import threading
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from typing import ClassVar
 
 import pytest
 
@@ -29,8 +30,12 @@ class Ran:
 class _OwnOutput(io.StringIO):
     """Keeps what this thread writes. The services log from another."""
 
+    # Never freed: `print` in another thread only borrows `sys.stdout`, and would go on using freed memory.
+    _all: ClassVar[list] = []
+
     def __init__(self, others):
         super().__init__()
+        self._all.append(self)
         self._thread, self._others = threading.current_thread(), others
 
     def write(self, text):
